@@ -1,0 +1,54 @@
+package experiments
+
+import (
+	"context"
+
+	"github.com/ctrltext/ctrltext/corpus"
+)
+
+// Precision is the number format of the operands of matrix products. Sums and
+// weights are always float32.
+type Precision string
+
+// The precisions that a run can have.
+const (
+	Float32  Precision = "float32"
+	BFloat16 Precision = "bfloat16"
+)
+
+// Resources is what the harness lends to one piece of work.
+type Resources struct {
+	// Dir is an existing folder that belongs to this work alone.
+	Dir string
+	// Threads says how many cores the work may use now. The answer grows as other
+	// work ends, and must not affect any result.
+	Threads func() int
+	// Progress takes the share of the work that is done, from 0 to 1.
+	Progress func(done float64)
+}
+
+// Env is all that a system may learn from. Nothing in it leads to the test split.
+type Env struct {
+	Resources
+	Train []corpus.Instance
+	// Dev scores checkpoints. It is nil for a Stage.
+	Dev Dev
+	// Seed is the only allowed source of randomness.
+	Seed      uint64
+	Precision Precision
+	// StageDir holds the result of the system's Stage, if it has one. It is
+	// shared, so only read it.
+	StageDir string
+	// Plot adds a point to the named learning curve.
+	Plot func(curve string, update int, value float64)
+}
+
+// Dev lets a system choose a checkpoint without seeing the answers or the judges.
+type Dev interface {
+	// Inputs returns a fixed sample of the dev split, the same for every system.
+	Inputs() []corpus.Input
+	// Score rates the outputs for Inputs by content and style together; higher is
+	// better. A system calls it at each checkpoint, the last update included, and
+	// keeps the first checkpoint with the highest score.
+	Score(ctx context.Context, update int, outputs []corpus.Sentence) (float64, error)
+}

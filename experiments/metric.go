@@ -1,0 +1,95 @@
+package experiments
+
+import (
+	"context"
+	"time"
+
+	"github.com/ctrltext/ctrltext/corpus"
+)
+
+// A Metric is one way of examining outputs. It can yield several scores, as the
+// relation extractor yields precision and recall.
+type Metric struct {
+	Name string
+	// Version is part of each score's signature. Raise it whenever the same
+	// outputs would get other statistics.
+	Version int
+	Scores  []Score
+	// Prepare readies the metric for a dataset. A learned judge trains here, on
+	// the training pairs alone, and keeps the result in res.Dir. That folder is
+	// cached by name, version and data, and is locked during the call.
+	Prepare func(ctx context.Context, data *corpus.Dataset, res Resources) (Scorer, error)
+	// Estimate, if not nil, says roughly how long one core takes to prepare with
+	// an empty cache, and to score the test split once.
+	Estimate func(size Size) (prepare, score time.Duration)
+}
+
+// A Score is one column of a results table.
+type Score struct {
+	Name          string // as specs write it
+	Title         string // as tables print it
+	Aspect        Aspect
+	LowerIsBetter bool
+	// Selects marks the scores, from 0 to 100, that choose checkpoints on the
+	// datasets that usually report them.
+	Selects bool
+	// Value turns Verdict.Stats, summed over any set of sentences, into the score.
+	// It is finite for all sums, zeros included.
+	Value func(sum []float64) float64
+}
+
+// An Aspect is what a score measures.
+type Aspect string
+
+// The aspects that the paper evaluates.
+const (
+	Content Aspect = "content"
+	Style   Aspect = "style"
+	Fluency Aspect = "fluency"
+)
+
+// A Scorer is a metric prepared for one dataset. It is safe for concurrent use.
+type Scorer interface {
+	// Score returns one verdict for each instance and its output.
+	Score(ctx context.Context, instances []corpus.Instance, outputs []corpus.Sentence) ([]Verdict, error)
+	// Signature states the settings and, for a learned judge, the hash of its
+	// weights, as in "blocks:3|judge:1a2b3c4d". The harness adds the metric's name
+	// and version and the hash of the data.
+	Signature() string
+}
+
+// An Audited scorer has measured its own accuracy on the test split.
+type Audited interface {
+	Audit() []Check
+}
+
+// A Check is one measure of a judge's accuracy, from 0 to 100.
+type Check struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+}
+
+// A Verdict is what a metric makes of one output.
+type Verdict struct {
+	// Stats add up over sentences, so resampling only has to sum them again. All
+	// verdicts of a metric have as many.
+	Stats    []float64 `json:"stats"`
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// A Finding says how an output treats one fact.
+type Finding struct {
+	Kind  FindingKind  `json:"kind"`
+	Tuple corpus.Tuple `json:"tuple"`
+}
+
+// FindingKind classifies a Finding.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	Stated  FindingKind = "stated"  // in x and in the output
+	Missing FindingKind = "missing" // in x but not in the output
+	Stale   FindingKind = "stale"   // left over from x′
+	Wrong   FindingKind = "wrong"   // in the output but in neither record
+)
