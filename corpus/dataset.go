@@ -1,5 +1,10 @@
 package corpus
 
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
 // A Dataset is three splits of instances. It is shared between runs, so nothing
 // may change it once it is loaded.
 type Dataset struct {
@@ -7,14 +12,85 @@ type Dataset struct {
 	Train, Dev, Test []Instance
 	// Hash identifies the instances of all three splits.
 	Hash string
+	// PairsHash identifies the pairs (x, y) alone. Judges learn from nothing else,
+	// so datasets that differ only in their references can share them.
+	PairsHash string
+
+	repairs   []Repair
+	published *Published
 }
 
 // Info describes a dataset without loading it.
 type Info struct {
 	Name  string // as specs write it
 	Title string // as tables print it
+	// Credit says who made the data.
+	Credit string
 	// Generated marks sample data, which is never shown beside published figures.
 	Generated bool
 	// Metrics names the scores that are reported unless a spec chooses others.
 	Metrics []string
+	// ReleasedMask is what the authors' scorer writes in place of a content token,
+	// where that is more than one token.
+	ReleasedMask Sentence
+}
+
+// New returns the dataset of the given splits, with its hashes.
+func New(info Info, train, dev, test []Instance) *Dataset {
+	d := &Dataset{Info: info, Train: train, Dev: dev, Test: test}
+	pairs, references := sha256.New(), sha256.New()
+	var buf []byte
+	for _, split := range d.splits() {
+		for _, in := range split {
+			buf = appendPair(buf[:0], in.Record, in.Sentence)
+			pairs.Write(buf)
+			buf = appendPair(buf[:0], in.ReferenceRecord, in.Reference)
+			references.Write(buf)
+		}
+		pairs.Write([]byte{'\f'})
+	}
+	d.PairsHash = hex.EncodeToString(pairs.Sum(nil))
+	whole := sha256.Sum256(references.Sum(pairs.Sum(nil)))
+	d.Hash = hex.EncodeToString(whole[:])
+	return d
+}
+
+// Values returns the set of every value in any record, x or x′, of any split.
+// Metrics mask these tokens. Systems must not use them, as they tell of the test
+// split.
+func (d *Dataset) Values() map[string]bool {
+	values := map[string]bool{}
+	for _, split := range d.splits() {
+		for _, in := range split {
+			for _, t := range in.Record {
+				values[t.Value] = true
+			}
+			for _, t := range in.ReferenceRecord {
+				values[t.Value] = true
+			}
+		}
+	}
+	return values
+}
+
+func (d *Dataset) splits() [3][]Instance { return [3][]Instance{d.Train, d.Dev, d.Test} }
+
+// appendPair appends an encoding of a record and a sentence that no other pair
+// shares, since tokens hold no white space.
+func appendPair(buf []byte, x Record, y Sentence) []byte {
+	for _, t := range x {
+		for _, field := range [...]string{t.Type, t.Value, t.Entity} {
+			buf = append(append(buf, field...), ' ')
+		}
+	}
+	buf = append(buf, '\t')
+	for _, token := range y {
+		buf = append(append(buf, token...), ' ')
+	}
+	return append(buf, '\n')
+}
+
+// pairKey is appendPair for maps. Either part may be nil.
+func pairKey(x Record, y Sentence) string {
+	return string(appendPair(make([]byte, 0, 1024), x, y))
 }

@@ -1,0 +1,139 @@
+// Package download obtains public files that are pinned by size and SHA-256,
+// from a cache, a mirror or their public address.
+package download
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+)
+
+// MirrorVariable is the environment variable that NewFetcher takes its mirror from.
+const MirrorVariable = "CTRLTEXT_MIRROR"
+
+// ErrUnavailable is wrapped by every failure to obtain a file, unless the caller
+// cancelled the attempt.
+var ErrUnavailable = errors.New("file unavailable")
+
+// A File is a public file whose content is known in advance.
+type File struct {
+	// Path is "owner/repo/commit/path" for a file on GitHub, or
+	// "npm/package@version/path". A mirror and the cache use the same paths.
+	Path   string
+	Size   int64
+	SHA256 string // in lower-case hexadecimal
+}
+
+// URL returns the file's public address.
+func (f File) URL() string {
+	if strings.HasPrefix(f.Path, "npm/") {
+		return "https://cdn.jsdelivr.net/" + f.Path
+	}
+	return "https://raw.githubusercontent.com/" + f.Path
+}
+
+// read returns what r holds, if that is exactly the file.
+func (f File) read(r io.Reader) ([]byte, error) {
+	data := make([]byte, f.Size)
+	if n, err := io.ReadFull(r, data); err != nil {
+		return nil, fmt.Errorf("it ends after %d of %d bytes: %w", n, f.Size, err)
+	}
+	if n, _ := io.CopyN(io.Discard, r, 1); n > 0 {
+		return nil, fmt.Errorf("it is longer than the expected %d bytes", f.Size)
+	}
+	sum := sha256.Sum256(data)
+	if got := hex.EncodeToString(sum[:]); got != f.SHA256 {
+		return nil, fmt.Errorf("it is damaged: its SHA-256 is %s, not %s", got, f.SHA256)
+	}
+	return data, nil
+}
+
+// readUnder reads the file from a folder that is laid out as a mirror.
+func (f File) readUnder(dir string) ([]byte, error) {
+	r, err := os.Open(filepath.Join(dir, f.Path))
+	if err != nil {
+		return nil, errors.Unwrap(err) // the caller names the path
+	}
+	defer func() { _ = r.Close() }()
+	return f.read(r)
+}
+
+// A Fetcher obtains files. It is safe for concurrent use if Progress is.
+type Fetcher struct {
+	// Cache is the folder that keeps files once they are obtained. If it is empty,
+	// nothing is kept.
+	Cache string
+	// Mirror, if not empty, is a folder or URL that stands in for the public address.
+	Mirror string
+	// Patience is how long a server may send nothing. Zero means 15 seconds.
+	Patience time.Duration
+	// Progress, if not nil, is told of the bytes that come over the network.
+	Progress func(name string, done, total int64)
+}
+
+// NewFetcher returns a Fetcher that caches in the user's cache folder and takes
+// its mirror from the environment.
+func NewFetcher() (*Fetcher, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return nil, fmt.Errorf("finding the cache folder: %w", err)
+	}
+	return &Fetcher{Cache: filepath.Join(dir, "ctrltext", "downloads"), Mirror: os.Getenv(MirrorVariable)}, nil
+}
+
+// Read returns the file's content. The size and hash are checked on every call,
+// and a damaged copy in the cache is replaced.
+func (f *Fetcher) Read(ctx context.Context, file File) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if f.Cache != "" {
+		if data, err := file.readUnder(f.Cache); err == nil {
+			return data, nil
+		}
+	}
+	data, source, err := f.fetch(ctx, file)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, fmt.Errorf("%w: %s: %w\nTo supply it, save %s as DIR/%s and set %s=DIR (a folder or URL)",
+			ErrUnavailable, source, err, file.URL(), file.Path, MirrorVariable)
+	}
+	f.keep(file, data)
+	return data, nil
+}
+
+// fetch reads the file from its source, and says what that is.
+func (f *Fetcher) fetch(ctx context.Context, file File) (data []byte, source string, err error) {
+	switch {
+	case f.Mirror == "":
+		source = file.URL()
+	case strings.HasPrefix(f.Mirror, "http://"), strings.HasPrefix(f.Mirror, "https://"):
+		source = strings.TrimRight(f.Mirror, "/") + "/" + file.Path
+	default:
+		dir := strings.TrimPrefix(f.Mirror, "file://")
+		data, err = file.readUnder(dir)
+		return data, filepath.Join(dir, file.Path), err
+	}
+	data, err = f.get(ctx, source, file)
+	return data, redacted(source), err
+}
+
+// keep caches a checked file. A cache that is full or read-only costs another
+// download later, which is no reason to fail now.
+func (f *Fetcher) keep(file File, data []byte) {
+	path := filepath.Join(f.Cache, file.Path)
+	if f.Cache != "" && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
+		_ = renameio.WriteFile(path, data, 0o644)
+	}
+}

@@ -1,0 +1,76 @@
+package corpus
+
+import "slices"
+
+// A Repair is one way in which a dataset differs from the files it was read from.
+type Repair struct {
+	Split  string `json:"split"`
+	Action Action `json:"action"`
+	Count  int    `json:"count"` // instances
+	Reason string `json:"reason"`
+}
+
+// An Action is what a Repair does to an instance.
+type Action string
+
+// The actions of repairs.
+const (
+	Dropped  Action = "dropped"
+	Replaced Action = "reference replaced"
+	Rebuilt  Action = "reference rebuilt"
+)
+
+// A repairer mends a training split in place, and says what it did.
+type repairer func(train []Instance) ([]Instance, []Repair)
+
+func asReleased(train []Instance) ([]Instance, []Repair) { return train, nil }
+
+// rebuildReferences mends a split that has no references and lacks some
+// sentences. Each x′ was retrieved from this split, so its sentence is there.
+func rebuildReferences(train []Instance) ([]Instance, []Repair) {
+	released := len(train)
+	train = slices.DeleteFunc(train, func(in Instance) bool { return in.Sentence == nil })
+	whole := len(train)
+	sentences := sentencesByRecord(train)
+	for i := range train {
+		train[i].Reference = sentences[pairKey(train[i].ReferenceRecord, nil)]
+	}
+	train = slices.DeleteFunc(train, func(in Instance) bool { return in.Reference == nil })
+	return train, []Repair{
+		{"train", Dropped, released - whole, "the released file of sentences is cut off before theirs"},
+		{"train", Dropped, whole - len(train), "no training sentence that is left has their reference's record"},
+		{"train", Rebuilt, len(train), "y′ is the first training sentence whose record is x′"},
+	}
+}
+
+// closeLeak replaces each reference that is not a training sentence. Those come
+// from the dev and test splits, and Eq. 3 would train on them.
+func closeLeak(train []Instance) ([]Instance, []Repair) {
+	released := len(train)
+	known := map[string]bool{}
+	for _, in := range train {
+		known[pairKey(nil, in.Sentence)] = true
+	}
+	sentences := sentencesByRecord(train)
+	leaks := 0
+	for i, in := range train {
+		if !known[pairKey(nil, in.Reference)] {
+			train[i].Reference = sentences[pairKey(in.ReferenceRecord, nil)]
+			leaks++
+		}
+	}
+	train = slices.DeleteFunc(train, func(in Instance) bool { return in.Reference == nil })
+	return train, []Repair{
+		{"train", Replaced, leaks, "y′ was not a training sentence, so it leaked dev or test answers; now it is the first training sentence whose record is x′"},
+		{"train", Dropped, released - len(train), "none"},
+	}
+}
+
+// sentencesByRecord maps the key of each record to its first sentence.
+func sentencesByRecord(instances []Instance) map[string]Sentence {
+	sentences := make(map[string]Sentence, len(instances))
+	for _, in := range slices.Backward(instances) {
+		sentences[pairKey(in.Record, nil)] = in.Sentence
+	}
+	return sentences
+}
