@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/corpus/internal/sample"
 )
 
 // A builtin is a dataset that specs can name.
@@ -21,6 +22,7 @@ func builtins() []builtin {
 	const (
 		rotowire = "RotoWire (Wiseman et al., 2017), as prepared by the paper's authors"
 		e2e      = "E2E (Novikova et al., 2017; Dušek et al., 2019), as prepared by the paper's authors"
+		invented = "generated from templates; all names and facts are fictional"
 	)
 	basketball := []string{"precision", "recall", "style_bleu", "style_bleu_released", "verbatim", "perplexity"}
 	dining := []string{"fidelity", "residual", "style_bleu", "verbatim", "perplexity"}
@@ -37,6 +39,14 @@ func builtins() []builtin {
 		{
 			Info{Name: "restaurant-leaky", Title: "Restaurant Reviews as released (leaks test answers)", Credit: e2e, Metrics: dining},
 			restaurantRelease.loader(asReleased),
+		},
+		{
+			Info{Name: "sample-basketball", Title: "Basketball (generated data)", Credit: invented, Generated: true, Metrics: basketball, ReleasedMask: spelledOut},
+			generator{seed: 1, invent: sample.Basketball, staleTypes: 1}.load,
+		},
+		{
+			Info{Name: "sample-restaurant", Title: "Restaurants (generated data)", Credit: invented, Generated: true, Metrics: dining},
+			generator{seed: 2, invent: sample.Restaurant, newTypes: 1, staleTypes: 1}.load,
 		},
 	}
 }

@@ -44,26 +44,48 @@ func rebuildReferences(train []Instance) ([]Instance, []Repair) {
 }
 
 // closeLeak replaces each reference that is not a training sentence. Those come
-// from the dev and test splits, and Eq. 3 would train on them.
+// from the dev and test splits, and Eq. 3 would train on them. No instance is
+// dropped, so the pairs (x, y) stay those of the release.
 func closeLeak(train []Instance) ([]Instance, []Repair) {
-	released := len(train)
-	known := map[string]bool{}
+	known := make(map[string]bool, len(train))
 	for _, in := range train {
 		known[pairKey(nil, in.Sentence)] = true
 	}
 	sentences := sentencesByRecord(train)
-	leaks := 0
-	for i, in := range train {
-		if !known[pairKey(nil, in.Reference)] {
-			train[i].Reference = sentences[pairKey(in.ReferenceRecord, nil)]
-			leaks++
+	var exact, nearest int
+	for i := range train {
+		in := &train[i]
+		if known[pairKey(nil, in.Reference)] {
+			continue
+		}
+		if y, ok := sentences[pairKey(in.ReferenceRecord, nil)]; ok {
+			in.Reference = y
+			exact++
+			continue
+		}
+		like := mostSimilar(in.ReferenceRecord, standIns(*in, train))
+		in.ReferenceRecord, in.Reference = like.Record, like.Sentence
+		nearest++
+	}
+	return train, []Repair{
+		{"train", Replaced, exact, "y′ leaked a dev or test answer; it is now the first training sentence whose record is x′"},
+		{"train", Replaced, nearest, "y′ leaked a dev or test answer, and no training record is x′; both are now those of the most similar training pair"},
+	}
+}
+
+// standIns returns the training pairs that could replace an instance's reference:
+// those with exactly the types of x′, or failing that all but its own record's.
+func standIns(in Instance, train []Instance) []Instance {
+	var found []Instance
+	for _, c := range train {
+		if slices.EqualFunc(c.Record, in.ReferenceRecord, func(a, b Tuple) bool { return a.Type == b.Type }) {
+			found = append(found, c)
 		}
 	}
-	train = slices.DeleteFunc(train, func(in Instance) bool { return in.Reference == nil })
-	return train, []Repair{
-		{"train", Replaced, leaks, "y′ was not a training sentence, so it leaked dev or test answers; now it is the first training sentence whose record is x′"},
-		{"train", Dropped, released - len(train), "none"},
+	if found != nil {
+		return found
 	}
+	return slices.DeleteFunc(slices.Clone(train), func(c Instance) bool { return slices.Equal(c.Record, in.Record) })
 }
 
 // sentencesByRecord maps the key of each record to its first sentence.

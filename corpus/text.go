@@ -55,3 +55,8 @@ func ReadSentences(r io.Reader, name string) ([]Sentence, error) {
 	}
 	return sentences, nil
 }
+
+// IsNumber reports whether a token is all digits, as the datasets write numbers.
+func IsNumber(token string) bool {
+	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return r < '0' || r > '9' })
+}

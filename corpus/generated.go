@@ -1,0 +1,81 @@
+package corpus
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/corpus/internal/sample"
+)
+
+// The sizes of a generated dataset.
+const (
+	sampleTrain, sampleDev, sampleTest = 3000, 200, 300
+	// sampleCandidates is how many training pairs compete to be each reference.
+	// Searching all of them would make the records almost equal.
+	sampleCandidates = 12
+)
+
+// A generator makes a sample dataset.
+type generator struct {
+	seed   uint64
+	invent func(*rand.Rand) sample.Pair
+	// x has at least newTypes types that x′ lacks, and x′ at least staleTypes that
+	// x lacks, so that no output can keep both all the style and all the content.
+	newTypes, staleTypes int
+}
+
+func (g generator) load(_ context.Context, info Info, _ *download.Fetcher) (*Dataset, error) {
+	r := rand.New(rand.NewPCG(g.seed, 0))
+	all := g.distinctPairs(r, sampleTrain+sampleDev+sampleTest)
+	train, dev, test := all[:sampleTrain:sampleTrain], all[sampleTrain:][:sampleDev:sampleDev], all[sampleTrain+sampleDev:]
+	for i := range all {
+		reference := mostSimilar(all[i].Record, g.candidates(r, all[i].Record, train))
+		all[i].ReferenceRecord, all[i].Reference = reference.Record, reference.Sentence
+	}
+	return New(info, train, dev, test), nil
+}
+
+// distinctPairs invents pairs with no sentence repeated, so that none of the test
+// split can be a training pair or a reference.
+func (g generator) distinctPairs(r *rand.Rand, n int) []Instance {
+	instances := make([]Instance, 0, n)
+	seen := map[string]bool{}
+	for len(instances) < n {
+		pair := g.invent(r)
+		in := Instance{Sentence: pair.Sentence}
+		for _, t := range pair.Record {
+			in.Record = append(in.Record, Tuple(t))
+		}
+		if key := in.Sentence.String(); !seen[key] {
+			seen[key] = true
+			instances = append(instances, in)
+		}
+	}
+	return instances
+}
+
+// candidates draws training pairs whose types differ enough from x's, and which
+// open with the same type, so that they are about the same kind of thing.
+func (g generator) candidates(r *rand.Rand, x Record, train []Instance) []Instance {
+	found := make([]Instance, 0, sampleCandidates)
+	for len(found) < sampleCandidates {
+		c := train[r.IntN(len(train))]
+		if c.Record[0].Type == x[0].Type && x.typesNotIn(c.Record) >= g.newTypes && c.Record.typesNotIn(x) >= g.staleTypes {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// typesNotIn counts the tuples of r whose type the other record lacks.
+func (r Record) typesNotIn(other Record) int {
+	n := 0
+	for _, t := range r {
+		if !slices.ContainsFunc(other, func(o Tuple) bool { return o.Type == t.Type }) {
+			n++
+		}
+	}
+	return n
+}
