@@ -42,11 +42,11 @@ func builtins() []builtin {
 		},
 		{
 			Info{Name: "sample-basketball", Title: "Basketball (generated data)", Credit: invented, Generated: true, Metrics: basketball, ReleasedMask: spelledOut},
-			generator{seed: 1, invent: sample.Basketball, staleTypes: 1}.load,
+			generator{seed: 1, invent: sample.Basketball, differ: addOrDelete}.load,
 		},
 		{
 			Info{Name: "sample-restaurant", Title: "Restaurants (generated data)", Credit: invented, Generated: true, Metrics: dining},
-			generator{seed: 2, invent: sample.Restaurant, newTypes: 1, staleTypes: 1}.load,
+			generator{seed: 2, invent: sample.Restaurant, differ: addAndDelete}.load,
 		},
 	}
 }

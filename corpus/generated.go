@@ -3,7 +3,6 @@ package corpus
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/corpus/internal/sample"
@@ -21,10 +20,15 @@ const (
 type generator struct {
 	seed   uint64
 	invent func(*rand.Rand) sample.Pair
-	// x has at least newTypes types that x′ lacks, and x′ at least staleTypes that
-	// x lacks, so that no output can keep both all the style and all the content.
-	newTypes, staleTypes int
+	// differ says whether x′ is unlike enough, given how many tuples of x it has no
+	// place for and how many of its own are left over. Then no output can keep both
+	// all the style and all the content.
+	differ func(unplaced, stale int) bool
 }
+
+// addOrDelete and addAndDelete name the edits that a reference must need.
+func addOrDelete(unplaced, stale int) bool  { return unplaced > 0 || stale > 0 }
+func addAndDelete(unplaced, stale int) bool { return unplaced > 0 && stale > 0 }
 
 func (g generator) load(_ context.Context, info Info, _ *download.Fetcher) (*Dataset, error) {
 	r := rand.New(rand.NewPCG(g.seed, 0))
@@ -62,18 +66,28 @@ func (g generator) candidates(r *rand.Rand, x Record, train []Instance) []Instan
 	found := make([]Instance, 0, sampleCandidates)
 	for len(found) < sampleCandidates {
 		c := train[r.IntN(len(train))]
-		if c.Record[0].Type == x[0].Type && x.typesNotIn(c.Record) >= g.newTypes && c.Record.typesNotIn(x) >= g.staleTypes {
+		if c.Record[0].Type == x[0].Type && g.differ(x.surplus(c.Record), c.Record.surplus(x)) {
 			found = append(found, c)
 		}
 	}
 	return found
 }
 
-// typesNotIn counts the tuples of r whose type the other record lacks.
-func (r Record) typesNotIn(other Record) int {
+// surplus counts the tuples of r beyond those that the other has of each type.
+func (r Record) surplus(other Record) int {
+	n := 0
+	for i, t := range r {
+		if r[:i].count(t.Type) >= other.count(t.Type) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r Record) count(typ string) int {
 	n := 0
 	for _, t := range r {
-		if !slices.ContainsFunc(other, func(o Tuple) bool { return o.Type == t.Type }) {
+		if t.Type == typ {
 			n++
 		}
 	}

@@ -65,10 +65,10 @@ func (w *writer) star() {
 	default:
 		w.state("{led|paced|topped the scoring for} the % with", w.team(w.IntN(len(cities))))
 	}
-	points := w.count(name, "PLAYER-PTS", 6, 38)
-	w.state("% points", points)
+	points := w.between(6, 38)
+	w.state("% points", w.count(name, "PLAYER-PTS", points, points))
 	if w.chance(35) {
-		made := w.between(2, 13)
+		made := w.between(points/3, points/2)
 		w.state("{( % - % FG )|on % - of - % shooting|on % - for - % from the field}",
 			w.count(name, "PLAYER-FGM", made, made), w.count(name, "PLAYER-FGA", made+1, made+11))
 	}

@@ -1,0 +1,102 @@
+package metrics
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/ngram"
+)
+
+const perplexityOrder = 4
+
+// Perplexity measures fluency with a Kneser–Ney model of the training sentences y,
+// in which values are replaced by their types. A value reads the same whether or
+// not it is in x, so a false sentence can be as fluent as a true one.
+var Perplexity = experiments.Metric{
+	Name:    "perplexity",
+	Version: 1,
+	Scores: []experiments.Score{{
+		Name:          "perplexity",
+		Title:         "Perplexity",
+		Aspect:        experiments.Fluency,
+		LowerIsBetter: true,
+		Value: func(sum []float64) float64 {
+			surprise, predictions := sum[0], sum[1]
+			return math.Exp(surprise / max(predictions, 1))
+		},
+	}},
+	Estimate: perToken(350*time.Nanosecond, 300*time.Nanosecond),
+	Prepare:  preparePerplexity,
+}
+
+func preparePerplexity(_ context.Context, data *corpus.Dataset, _ experiments.Resources) (experiments.Scorer, error) {
+	classes := learnClasses(data.Train)
+	sentences := make([][]string, len(data.Train))
+	for i, in := range data.Train {
+		sentences[i] = classes.apply(in.Sentence, nil)
+	}
+	model := ngram.Train(perplexityOrder, sentences)
+	return scorer{
+		signature: fmt.Sprintf("order:%d|smooth:kneser-ney|case:kept|values:types", perplexityOrder),
+		examine: func(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
+			words := classes.apply(output, slices.Concat(in.Record, in.ReferenceRecord))
+			return experiments.Verdict{Stats: []float64{-model.LogProb(words), float64(len(words) + 1)}}
+		},
+	}, nil
+}
+
+// valueClasses maps each value of the training records to the word that the
+// language model sees for it.
+type valueClasses map[string]string
+
+// class names a set of types. The space keeps it apart from every token.
+func class(types ...string) string { return " " + strings.Join(types, " ") }
+
+// learnClasses gives each value the class of its usual types. A value with two
+// uses, such as "high" for a price and a rating, thus gets a class of its own.
+func learnClasses(train []corpus.Instance) valueClasses {
+	type use struct{ value, typ string }
+	uses, commonest := map[use]int{}, map[string]int{}
+	for _, in := range train {
+		for _, t := range in.Record {
+			uses[use{t.Value, t.Type}]++
+		}
+	}
+	for u, n := range uses {
+		commonest[u.value] = max(commonest[u.value], n)
+	}
+	types := map[string][]string{}
+	for u, n := range uses {
+		if 10*n >= commonest[u.value] { // rarer uses are mostly errors of annotation
+			types[u.value] = append(types[u.value], u.typ)
+		}
+	}
+	classes := valueClasses{}
+	for value, usual := range types {
+		slices.Sort(usual)
+		classes[value] = class(usual...)
+	}
+	return classes
+}
+
+// apply replaces the values in a sentence. All numbers share a class, because only
+// a record could tell their types. The tuples serve for values that are new.
+func (c valueClasses) apply(s corpus.Sentence, tuples corpus.Record) []string {
+	words := slices.Clone(s)
+	for i, token := range s {
+		if corpus.IsNumber(token) {
+			words[i] = class()
+		} else if known, ok := c[token]; ok {
+			words[i] = known
+		} else if j := slices.IndexFunc(tuples, func(t corpus.Tuple) bool { return t.Value == token }); j >= 0 {
+			words[i] = class(tuples[j].Type)
+		}
+	}
+	return words
+}
