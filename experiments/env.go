@@ -20,8 +20,8 @@ const (
 type Resources struct {
 	// Dir is an existing folder that belongs to this work alone.
 	Dir string
-	// Threads says how many cores the work may use now. The answer grows as other
-	// work ends, and must not affect any result.
+	// Threads says how many cores the work may use now. The answer changes as
+	// other work starts and ends, and must not affect any result.
 	Threads func() int
 	// Progress takes the share of the work that is done, from 0 to 1.
 	Progress func(done float64)
@@ -31,7 +31,7 @@ type Resources struct {
 type Env struct {
 	Resources
 	Train []corpus.Instance
-	// Dev scores checkpoints. It is nil for a Stage.
+	// Dev scores checkpoints. It is nil for a Stage and for a deterministic method.
 	Dev Dev
 	// Seed is the only allowed source of randomness.
 	Seed      uint64

@@ -1,0 +1,27 @@
+SPEC ?= reproduce
+ARGS ?=
+
+LINTER_VERSION := v2.15.0
+LINTER := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+.PHONY: build reproduce test lint
+
+build:
+	go build -o bin/ctrltext ./cmd/ctrltext
+
+# Status 3 means that the data could not be had; ctrltext has said why, and how to supply it.
+reproduce: build
+	@bin/ctrltext run "$(SPEC)" $(ARGS); status=$$?; \
+	if [ $$status -ne 3 ] || [ "$(SPEC)" != reproduce ]; then exit $$status; fi; \
+	printf '\nWithout the real data nothing is reproduced. Running the sample spec on generated data instead.\n\n' >&2; \
+	bin/ctrltext run sample $(ARGS)
+
+test:
+	go test ./...
+
+lint: $(LINTER)
+	$(LINTER) run ./...
+	go vet ./...
+
+$(LINTER):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

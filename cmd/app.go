@@ -1,0 +1,87 @@
+// Package cmd is ctrltext's command line. A program with its own systems or
+// metrics adds them to [Builtin] and calls [App.Main].
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs"
+)
+
+// Exit statuses. The Makefile relies on exitUnavailable.
+const (
+	exitFailed      = 1
+	exitUnavailable = 3
+	exitInterrupted = 130
+)
+
+// An App is the program, with all that it can run.
+type App struct {
+	Methods []experiments.Method
+	Metrics []experiments.Metric
+	Kernel  runs.Kernel
+	// Commands are added to run, report, score and data.
+	Commands []*cobra.Command
+}
+
+// Main runs the process's command line, and returns its exit status.
+func (a App) Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C then ends the process at once.
+
+	root := &cobra.Command{
+		Use:           "ctrltext",
+		Short:         `Reproduce and extend "Toward Controllable Text Content Manipulation"`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(a.runCommand(), reportCommand(), a.scoreCommand(), dataCommand())
+	root.AddCommand(a.Commands...)
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "ctrltext: interrupted; finished work is kept")
+		return exitInterrupted
+	}
+	fmt.Fprintln(os.Stderr, "ctrltext:", err)
+	if errors.Is(err, download.ErrUnavailable) {
+		return exitUnavailable
+	}
+	return exitFailed
+}
+
+func (a App) catalog() experiments.Catalog {
+	return experiments.Catalog{Methods: a.Methods, Metrics: a.Metrics, Datasets: corpus.Builtin()}
+}
+
+// cacheDir is where judges are kept between experiments.
+func cacheDir() (string, error) {
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "ctrltext"), err
+}
+
+// oneArgument accepts exactly one argument, and otherwise shows the usage.
+func oneArgument(c *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("expected one argument, got %d; usage: %s", len(args), c.UseLine())
+	}
+	return nil
+}
+
+func outFlag(c *cobra.Command, dir *string) {
+	c.Flags().StringVar(dir, "out", "out", "the folder of the log and the reports")
+}

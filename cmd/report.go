@@ -1,0 +1,123 @@
+package cmd
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/reports"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+func reportCommand() *cobra.Command {
+	var out, format string
+	c := &cobra.Command{
+		Use:   "report NAME",
+		Short: "Show an experiment's results so far, from the log",
+		Args:  oneArgument,
+		RunE: func(c *cobra.Command, args []string) error {
+			log, err := runlog.Open(c.Context(), out)
+			if err != nil {
+				return err
+			}
+			defer log.Close()
+			p := newPublisher(c.Context(), log, out, args[0])
+			report, err := p.read(c.Context())
+			if err != nil {
+				return err
+			}
+			switch format {
+			case "text":
+				return report.WriteText(c.OutOrStdout())
+			case "json":
+				return report.WriteJSON(c.OutOrStdout())
+			case "html":
+				if err := p.write(report); err != nil {
+					return err
+				}
+				_, err := fmt.Fprintln(c.OutOrStdout(), p.path)
+				return err
+			default:
+				return fmt.Errorf("unknown format %q; choose from text, html, json", format)
+			}
+		},
+	}
+	outFlag(c, &out)
+	c.Flags().StringVar(&format, "format", "text", "text, json, or html, which writes the page and prints its path")
+	return c
+}
+
+// A publisher keeps an experiment's page up to date.
+type publisher struct {
+	log        *runlog.Log
+	name, path string
+	script     func() []byte
+}
+
+func newPublisher(ctx context.Context, log *runlog.Log, out, name string) publisher {
+	return publisher{log, name, filepath.Join(out, name, "index.html"), sync.OnceValue(func() []byte { return chartScript(ctx) })}
+}
+
+// chartScript returns nil if the script cannot be had soon. The page then links it.
+func chartScript(ctx context.Context) []byte {
+	fetcher, err := download.NewFetcher()
+	if err != nil {
+		return nil
+	}
+	fetcher.Patience = 1500 * time.Millisecond
+	script, err := fetcher.Read(ctx, reports.ECharts)
+	if err != nil {
+		return nil
+	}
+	return script
+}
+
+func (p publisher) read(ctx context.Context) (reports.Report, error) {
+	experiment, err := p.log.Experiment(ctx, p.name)
+	return reports.New(experiment), err
+}
+
+func (p publisher) write(report reports.Report) error {
+	var page bytes.Buffer
+	if err := report.WriteHTML(&page, p.script()); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(p.path), 0o777); err != nil {
+		return err
+	}
+	return renameio.WriteFile(p.path, page.Bytes(), 0o666)
+}
+
+// refresh rewrites the page, even after an interruption.
+func (p publisher) refresh(ctx context.Context) (reports.Report, error) {
+	report, err := p.read(context.WithoutCancel(ctx))
+	if err != nil {
+		return report, err
+	}
+	return report, p.write(report)
+}
+
+// follow refreshes the page after each change, but not too often, until ctx ends.
+func (p publisher) follow(ctx context.Context, changed <-chan struct{}) {
+	for {
+		_, _ = p.refresh(ctx) // The last refresh reports any fault that lasts.
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(3 * time.Second):
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package cmd
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+func (a App) scoreCommand() *cobra.Command {
+	var (
+		dataset string
+		metrics []string
+		asJSON  bool
+	)
+	c := &cobra.Command{
+		Use:   "score FILE --dataset D",
+		Short: "Score one output a line against a test split (FILE may be -)",
+		Args:  oneArgument,
+		RunE: func(c *cobra.Command, args []string) error {
+			columns, err := a.columns(dataset, metrics)
+			if err != nil {
+				return err
+			}
+			outputs, err := readOutputs(args[0], c.InOrStdin())
+			if err != nil {
+				return err
+			}
+			datasets, err := loadDatasets(c.Context(), c.ErrOrStderr(), dataset)
+			if err != nil {
+				return err
+			}
+			if want := len(datasets[0].Test); len(outputs) != want {
+				return fmt.Errorf("%s has %d lines, but the test split of %s has %d", args[0], len(outputs), dataset, want)
+			}
+			byMetric, err := assess(c.Context(), c.ErrOrStderr(), experiments.MetricsOf(columns), datasets[0], outputs)
+			if err != nil {
+				return err
+			}
+			return writeScores(c.OutOrStdout(), columns, byMetric, asJSON)
+		},
+	}
+	c.Flags().StringVar(&dataset, "dataset", "", "the dataset whose test split the outputs answer")
+	c.Flags().StringSliceVar(&metrics, "metrics", nil, "the `scores` to print (default: the dataset's usual ones)")
+	c.Flags().BoolVar(&asJSON, "json", false, `print {"metric": number}`)
+	cobra.CheckErr(c.MarkFlagRequired("dataset"))
+	return c
+}
+
+// columns finds the named scores, or the dataset's usual ones if none are named.
+func (a App) columns(dataset string, names []string) ([]experiments.Column, error) {
+	catalog := a.catalog()
+	info, err := catalog.Dataset(dataset)
+	if err != nil {
+		return nil, err
+	}
+	if len(names) == 0 {
+		return catalog.Usual(info), nil
+	}
+	columns := make([]experiments.Column, len(names))
+	for i, name := range names {
+		if columns[i], err = catalog.Column(name); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
+func readOutputs(path string, stdin io.Reader) ([]corpus.Sentence, error) {
+	if path == "-" {
+		return corpus.ReadSentences(stdin, "standard input")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return corpus.ReadSentences(file, path)
+}
+
+// assess applies metrics one after another, each with all the cores.
+func assess(ctx context.Context, progress io.Writer, metrics []experiments.Metric, data *corpus.Dataset, outputs []corpus.Sentence) (map[string]runlog.Assessment, error) {
+	cache, err := cacheDir()
+	if err != nil {
+		return nil, err
+	}
+	display := newDisplay(progress)
+	defer display.close()
+	threads := func() int { return runtime.GOMAXPROCS(0) }
+	byMetric := map[string]runlog.Assessment{}
+	for _, metric := range metrics {
+		judge, label := runs.NewJudge(metric, data, cache), "prepare "+metric.Name
+		err := judge.Prepare(ctx, threads, func(done float64) { display.set(label, done) })
+		display.remove(label)
+		if err == nil {
+			byMetric[metric.Name], err = judge.Assess(ctx, data.Test, outputs)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", metric.Name, err)
+		}
+	}
+	return byMetric, nil
+}
+
+func writeScores(w io.Writer, columns []experiments.Column, byMetric map[string]runlog.Assessment, asJSON bool) error {
+	if asJSON {
+		scores := map[string]float64{}
+		for _, c := range columns {
+			scores[c.Name] = byMetric[c.Metric.Name].Scores[c.Name]
+		}
+		return json.NewEncoder(w).Encode(scores)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, c := range columns {
+		assessment := byMetric[c.Metric.Name]
+		fmt.Fprintf(table, "%s\t%7.3f\t%s\n", c.Name, assessment.Scores[c.Name], assessment.Signature)
+	}
+	return table.Flush()
+}

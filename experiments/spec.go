@@ -1,0 +1,90 @@
+package experiments
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/ctrltext/ctrltext/corpus"
+)
+
+// Limits on a spec, so that a slip gets a quick refusal.
+const (
+	maxBytes   = 64 << 10
+	maxValues  = 10_000 // in one file, aliases expanded
+	maxNesting = 32
+	maxExtends = 8
+	maxSeeds   = 100
+	maxEntries = 2_000 // sweeps expanded
+)
+
+// Human names the row of human sentences, which the harness adds to every table.
+const Human = "human"
+
+// Auto asks for the fastest precision that the machine has. Planning settles it,
+// so no system ever sees it.
+const Auto Precision = "auto"
+
+// A Spec is an experiment, checked and with all that it names looked up.
+type Spec struct {
+	Name, Title string
+	Datasets    []corpus.Info
+	Seeds       []uint64
+	// Columns is empty where each dataset reports its usual scores.
+	Columns   []Column
+	Precision Precision
+	Systems   []Entry
+	// Published holds the figures that the spec asks to show beside its own.
+	Published []Figure
+}
+
+// An Entry is one system of a spec, or one point of a system's sweep.
+type Entry struct {
+	Name string
+	// Family is the name without the swept settings.
+	Family string
+	Block  string
+	Method Method
+	// Settings holds every setting, defaults included.
+	Settings json.RawMessage
+	Swept    []Setting
+
+	datasets []corpus.Info // empty for all
+	changes  []field
+}
+
+// A Setting is the value that a sweep gives to one key.
+type Setting struct {
+	Key   string          `json:"key"`
+	Value json.RawMessage `json:"value"`
+}
+
+// New returns the system with its settings. Each run gets its own.
+func (e Entry) New() System {
+	system, _ := configure(e.Method, e.changes) // Loading the spec has shown that this works.
+	return system
+}
+
+// RunsOn says whether the entry is a row of a dataset's table.
+func (e Entry) RunsOn(dataset string) bool {
+	return len(e.datasets) == 0 ||
+		slices.ContainsFunc(e.datasets, func(d corpus.Info) bool { return d.Name == dataset })
+}
+
+// Select returns the names of the entries that have one of the given names or
+// families.
+func (s *Spec) Select(names []string) ([]string, error) {
+	families := []string{Human}
+	var selected []string
+	for _, e := range s.Systems {
+		families = append(families, e.Family)
+		if slices.Contains(names, e.Name) || slices.Contains(names, e.Family) {
+			selected = append(selected, e.Name)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(families, name) && !slices.Contains(selected, name) {
+			return nil, unknown("system", name, slices.Compact(families))
+		}
+	}
+	return append(selected, Human), nil
+}

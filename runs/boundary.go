@@ -1,0 +1,39 @@
+package runs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// inputsFor returns what a method may see of some instances. They are copies, so
+// that a system which edits a reference in place cannot change how it is scored.
+func inputsFor(method experiments.Method, instances []corpus.Instance) []corpus.Input {
+	inputs := make([]corpus.Input, len(instances))
+	for i, in := range instances {
+		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference)}
+		if method.NeedsReferenceRecord {
+			inputs[i].ReferenceRecord = slices.Clone(in.ReferenceRecord)
+		}
+	}
+	return inputs
+}
+
+// accept checks the number of a system's outputs, and splits them into tokens
+// as if they had been read from a file.
+func accept(outputs []corpus.Sentence, inputs int) ([]corpus.Sentence, error) {
+	if len(outputs) != inputs {
+		return nil, countError(len(outputs), inputs)
+	}
+	accepted := make([]corpus.Sentence, len(outputs))
+	for i, sentence := range outputs {
+		accepted[i] = corpus.Fields(sentence.String())
+	}
+	return accepted, nil
+}
+
+func countError(outputs, inputs int) error {
+	return fmt.Errorf("got %d outputs for %d inputs", outputs, inputs)
+}

@@ -1,0 +1,128 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+const (
+	devSize = 400
+	// devVersion is part of each trained run's identity. Raise it whenever the
+	// sample or the overall score changes.
+	devVersion = 1
+)
+
+// selection states all that decides which checkpoint wins.
+func selection(selecting []experiments.Column) []string {
+	parts := []string{fmt.Sprintf("dev:%d", devVersion)}
+	for _, c := range selecting {
+		parts = append(parts, fmt.Sprintf("%s:%s:%d", c.Name, c.Metric.Name, c.Metric.Version))
+	}
+	return parts
+}
+
+// devSample is the same for every system and seed. It is drawn at random because
+// neighbouring instances share their game or restaurant.
+func devSample(split []corpus.Instance) []corpus.Instance {
+	chosen := rand.New(rand.NewPCG(1, 2)).Perm(len(split))[:min(len(split), devSize)]
+	slices.Sort(chosen)
+	sample := make([]corpus.Instance, len(chosen))
+	for i, position := range chosen {
+		sample[i] = split[position]
+	}
+	return sample
+}
+
+// dev implements [experiments.Dev].
+type dev struct {
+	method    experiments.Method
+	sample    []corpus.Instance
+	selecting []experiments.Column
+	judges    []*Judge
+	curves    *curves
+}
+
+func (d dev) Inputs() []corpus.Input { return inputsFor(d.method, d.sample) }
+
+func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (float64, error) {
+	outputs, err := accept(outputs, len(d.sample))
+	if err != nil {
+		return 0, fmt.Errorf("scoring dev: %w", err)
+	}
+	scores := map[string]float64{}
+	for _, judge := range d.judges {
+		assessment, err := judge.Assess(ctx, d.sample, outputs)
+		if err != nil {
+			return 0, fmt.Errorf("scoring dev: %w", err)
+		}
+		maps.Copy(scores, assessment.Scores)
+	}
+	value, err := overall(d.selecting, scores)
+	if err != nil {
+		return 0, err
+	}
+	d.curves.add(runlog.FromDev, runlog.Overall, update, value)
+	for _, c := range d.selecting {
+		d.curves.add(runlog.FromDev, c.Name, update, scores[c.Name])
+	}
+	return value, nil
+}
+
+// overall is the geometric mean of content and style, so that a checkpoint
+// cannot win by giving up either.
+func overall(selecting []experiments.Column, scores map[string]float64) (float64, error) {
+	product, aspects := 1.0, 0
+	for _, aspect := range []experiments.Aspect{experiments.Content, experiments.Style} {
+		var values []float64
+		for _, c := range selecting {
+			switch {
+			case c.Aspect != aspect:
+			case c.LowerIsBetter:
+				values = append(values, 100-scores[c.Name])
+			default:
+				values = append(values, scores[c.Name])
+			}
+		}
+		if len(values) > 0 {
+			product, aspects = product*max(stat.Mean(values, nil), 0), aspects+1
+		}
+	}
+	if aspects == 0 {
+		return 0, errors.New("none of the dataset's usual scores chooses checkpoints")
+	}
+	return math.Pow(product, 1/float64(aspects)), nil
+}
+
+// curves collects the learning curves of one run or stage.
+type curves struct {
+	mu     sync.Mutex
+	points []runlog.Point
+}
+
+func (c *curves) add(source runlog.Source, curve string, update int, value float64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.points = append(c.points, runlog.Point{Source: source, Curve: curve, Update: update, Value: value})
+}
+
+func (c *curves) plot(curve string, update int, value float64) {
+	c.add(runlog.FromSystem, curve, update, value)
+}
+
+func (c *curves) all() []runlog.Point {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.points)
+}

@@ -1,0 +1,31 @@
+package runs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// An identity holds all that a run's or stage's result depends on, and nothing
+// else, so that equal work is shared under any name.
+type identity struct {
+	Kind     string // the method's name, or the stage's type
+	Version  int
+	Settings json.RawMessage
+	Data     string
+
+	// These are empty for a deterministic method.
+	Seed      *uint64
+	Precision experiments.Precision
+	Kernel    string
+	// Selection is how checkpoints are chosen. A stage has none.
+	Selection []string
+}
+
+func (i identity) id() string {
+	encoded, _ := json.Marshal(i) // Settings came from the encoder.
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:10])
+}

@@ -1,0 +1,92 @@
+package runs
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A Judge is a metric for one dataset. Prepare it once before it assesses.
+type Judge struct {
+	metric experiments.Metric
+	data   *corpus.Dataset
+	dir    string
+	scorer experiments.Scorer
+}
+
+// NewJudge returns a judge that keeps what it learns under the cache folder.
+func NewJudge(metric experiments.Metric, data *corpus.Dataset, cache string) *Judge {
+	// Judges learn from (x, y) alone, so datasets that differ in their references share them.
+	name := fmt.Sprintf("%s-v%d-%.20s", url.PathEscape(metric.Name), metric.Version, data.PairsHash)
+	return &Judge{metric: metric, data: data, dir: filepath.Join(cache, "judges", name)}
+}
+
+// Prepare trains the judge, or loads it from the cache.
+func (j *Judge) Prepare(ctx context.Context, threads func() int, progress func(done float64)) error {
+	release, err := claim(ctx, j.dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	j.scorer, err = j.metric.Prepare(ctx, j.data, experiments.Resources{Dir: j.dir, Threads: threads, Progress: progress})
+	if err != nil {
+		return err
+	}
+	// The mark only tells estimates that the training is behind us.
+	return os.WriteFile(filepath.Join(j.dir, doneMark), nil, 0o666)
+}
+
+func (j *Judge) signature() string {
+	settings := j.scorer.Signature()
+	if settings != "" {
+		settings += "|"
+	}
+	return fmt.Sprintf("%s|version:%d|%sdata:%.8s", j.metric.Name, j.metric.Version, settings, j.data.Hash)
+}
+
+func (j *Judge) logged() runlog.Judge {
+	logged := runlog.Judge{Metric: j.metric.Name, Signature: j.signature()}
+	if audited, ok := j.scorer.(experiments.Audited); ok {
+		logged.Audit = audited.Audit()
+	}
+	return logged
+}
+
+// Assess scores one output for each instance.
+func (j *Judge) Assess(ctx context.Context, instances []corpus.Instance, outputs []corpus.Sentence) (runlog.Assessment, error) {
+	a := runlog.Assessment{Signature: j.signature(), Scores: map[string]float64{}}
+	if len(outputs) != len(instances) || len(instances) == 0 {
+		return a, countError(len(outputs), len(instances))
+	}
+	var err error
+	if a.Verdicts, err = j.scorer.Score(ctx, instances, outputs); err != nil {
+		return a, err
+	}
+	if len(a.Verdicts) != len(instances) {
+		return a, fmt.Errorf("%s gave %d verdicts on %d outputs", j.metric.Name, len(a.Verdicts), len(instances))
+	}
+	sum := make([]float64, len(a.Verdicts[0].Stats))
+	for _, v := range a.Verdicts {
+		if len(v.Stats) != len(sum) {
+			return a, fmt.Errorf("%s gave verdicts with both %d and %d statistics", j.metric.Name, len(sum), len(v.Stats))
+		}
+		for i, stat := range v.Stats {
+			sum[i] += stat
+		}
+	}
+	for _, score := range j.metric.Scores {
+		value := score.Value(sum)
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return a, fmt.Errorf("%s is %v", score.Name, value)
+		}
+		a.Scores[score.Name] = value
+	}
+	return a, nil
+}

@@ -1,0 +1,68 @@
+package runs
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A Kernel describes the vector code that this machine runs.
+type Kernel struct {
+	// Name is part of a trained run's identity, since instruction sets round differently.
+	Name     string `json:"name"`
+	BFloat16 bool   `json:"bfloat16"`
+}
+
+// A Machine is where work is done.
+type Machine struct {
+	Host     string `json:"host"`
+	Platform string `json:"platform"`
+	Cores    int    `json:"cores"`
+	Memory   int64  `json:"memory"`
+	Kernel   Kernel `json:"kernel"`
+}
+
+// ThisMachine describes what this process may use, within its container's limits.
+func ThisMachine(kernel Kernel) (Machine, error) {
+	memory, err := memlimit.FromSystem()
+	if err != nil {
+		return Machine{}, fmt.Errorf("reading the size of memory: %w", err)
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		memory = min(memory, limit)
+	}
+	host, err := os.Hostname()
+	return Machine{host, runtime.GOOS + "/" + runtime.GOARCH, runtime.GOMAXPROCS(0), int64(memory), kernel}, err
+}
+
+// origin identifies this build by the hash of its executable, which also tells
+// apart builds with uncommitted changes or plugins.
+func (m Machine) origin() (runlog.Origin, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return runlog.Origin{}, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return runlog.Origin{}, err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return runlog.Origin{}, err
+	}
+	build := fmt.Sprintf("%s sha256:%x", runtime.Version(), hash.Sum(nil)[:8])
+	if info, ok := debug.ReadBuildInfo(); ok {
+		build = info.Main.Version + " " + build
+	}
+	machine, err := json.Marshal(m)
+	return runlog.Origin{Build: build, Machine: machine}, err
+}

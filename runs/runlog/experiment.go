@@ -1,0 +1,197 @@
+package runlog
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// An Experiment is a planned spec, with its results so far.
+type Experiment struct {
+	Name, Title string
+	Precision   experiments.Precision
+	Tables      []Table
+}
+
+// A Table is the part of an experiment that concerns one dataset.
+type Table struct {
+	Dataset, Title string
+	Generated      bool
+	Hash           string
+	Columns        []Column
+	Rows           []Row
+	Published      []experiments.Figure
+	// Judges lists those that gave the table's scores. The log fills it in.
+	Judges []Judge
+}
+
+// A Column describes a score.
+type Column struct {
+	Name          string             `json:"name"`
+	Title         string             `json:"title"`
+	Aspect        experiments.Aspect `json:"aspect"`
+	LowerIsBetter bool               `json:"lower_is_better"`
+	Metric        string             `json:"metric"`
+	Version       int                `json:"version"`
+}
+
+// A Row is a system with its runs, one for each seed.
+type Row struct {
+	System, Family, Block string
+	Swept                 []experiments.Setting
+	NeedsReferenceRecord  bool
+	Runs                  []*Run
+}
+
+// SaveExperiment replaces the plan of that name. No result is lost.
+func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
+	return l.transact(ctx, func(b *batch) {
+		b.exec(`DELETE FROM experiments WHERE name = ?`, e.Name)
+		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime())`, e.Name, e.Title, e.Precision)
+		for i, t := range e.Tables {
+			b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+				e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published))
+			position := 0
+			for _, row := range t.Rows {
+				for _, r := range row.Runs {
+					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage)
+						VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage)
+					b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+						e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID)
+					position++
+				}
+			}
+		}
+	})
+}
+
+// Experiment reads an experiment and its results.
+func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
+	e := Experiment{Name: name}
+	var t Table
+	err := l.each(ctx, `
+		SELECT e.title, e.precision, d.dataset, d.title, d.generated, d.data, d.columns, d.published
+		FROM experiments e JOIN experiment_datasets d ON d.experiment = e.name
+		WHERE e.name = ? ORDER BY d.position`, []any{name},
+		[]any{&e.Title, &e.Precision, &t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published)},
+		func() { e.Tables = append(e.Tables, t) })
+	if err != nil {
+		return e, err
+	}
+	if len(e.Tables) == 0 {
+		names, err := l.column(ctx, `SELECT name FROM experiments ORDER BY name`)
+		if err != nil {
+			return e, err
+		}
+		return e, fmt.Errorf("no experiment %q in %s, which has: %s", name, l.dir, strings.Join(names, ", "))
+	}
+	for i := range e.Tables {
+		r := tableReader{log: l, table: &e.Tables[i], key: []any{name, e.Tables[i].Dataset}, runs: map[string]*Run{}}
+		for _, read := range []func(context.Context) error{r.rows, r.scores, r.failures, r.judges, r.dev} {
+			if err := read(ctx); err != nil {
+				return e, err
+			}
+		}
+	}
+	return e, nil
+}
+
+// A tableReader fills in a table, with one query for each kind of result.
+type tableReader struct {
+	log   *Log
+	table *Table
+	key   []any // the experiment and the dataset
+	runs  map[string]*Run
+}
+
+// ofTable is the condition on a run that key completes.
+const ofTable = ` IN (SELECT run FROM experiment_runs WHERE experiment = ? AND dataset = ?)`
+
+func (r tableReader) rows(ctx context.Context) error {
+	var (
+		row   Row
+		run   Run
+		cause string
+	)
+	return r.log.each(ctx, `
+		SELECT system, family, block, swept, needs_reference_record,
+			id, method, version, settings, seed, precision, stage, state, error
+		FROM experiment_runs JOIN runs ON id = run
+		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
+		[]any{
+			&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord,
+			&run.ID, &run.Method, &run.Version, asJSON(&run.Settings), &run.Seed, &run.Precision, &run.Stage, &run.State, &cause,
+		},
+		func() {
+			if r.runs[run.ID] == nil {
+				r.runs[run.ID] = new(run)
+				r.runs[run.ID].Scores = map[string]float64{}
+				if run.State == Failed {
+					r.runs[run.ID].Errors = []string{cause}
+				}
+			}
+			rows := &r.table.Rows
+			if len(*rows) == 0 || (*rows)[len(*rows)-1].System != row.System {
+				*rows = append(*rows, row)
+			}
+			last := &(*rows)[len(*rows)-1]
+			last.Runs = append(last.Runs, r.runs[run.ID])
+		})
+}
+
+// run returns a run of the table. If another process has changed the plan since
+// the rows were read, the results of its new runs are dropped.
+func (r tableReader) run(id string) *Run {
+	if run := r.runs[id]; run != nil {
+		return run
+	}
+	return &Run{Scores: map[string]float64{}}
+}
+
+func (r tableReader) scores(ctx context.Context) error {
+	var (
+		id, name string
+		value    float64
+	)
+	return r.log.each(ctx, `SELECT run, score, value FROM results WHERE experiment = ? AND dataset = ?`, r.key,
+		[]any{&id, &name, &value}, func() { r.run(id).Scores[name] = value })
+}
+
+func (r tableReader) failures(ctx context.Context) error {
+	var (
+		s     Scoring
+		cause string
+	)
+	return r.log.each(ctx, `SELECT run, metric, version, error FROM scorings WHERE error != '' AND run`+ofTable, r.key,
+		[]any{&s.Run, &s.Metric, &s.Version, &cause},
+		func() {
+			if slices.ContainsFunc(r.table.Columns, func(c Column) bool { return c.Metric == s.Metric && c.Version == s.Version }) {
+				run := r.run(s.Run)
+				run.Errors = append(run.Errors, s.Metric+": "+cause)
+			}
+		})
+}
+
+func (r tableReader) judges(ctx context.Context) error {
+	var j Judge
+	return r.log.each(ctx, `
+		SELECT metric, signature, audit FROM judges
+		WHERE signature IN (SELECT signature FROM results WHERE experiment = ? AND dataset = ?) ORDER BY signature`, r.key,
+		[]any{&j.Metric, &j.Signature, asJSON(&j.Audit)}, func() { r.table.Judges = append(r.table.Judges, j) })
+}
+
+func (r tableReader) dev(ctx context.Context) error {
+	var id string
+	p := Point{Source: FromDev, Curve: Overall}
+	return r.log.each(ctx, `SELECT work, step, value FROM curves WHERE work`+ofTable+` AND source = ? AND name = ? ORDER BY rowid`,
+		slices.Concat(r.key, []any{p.Source, p.Curve}), []any{&id, &p.Update, &p.Value},
+		func() {
+			if run := r.run(id); run.State == Done {
+				run.Dev = append(run.Dev, p)
+			}
+		})
+}

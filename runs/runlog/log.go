@@ -1,0 +1,152 @@
+// Package runlog is the SQLite log of experiments and their results.
+package runlog
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+const fileName = "runs.db"
+
+// A Log is the database of an output folder. It is safe for concurrent use, also
+// by several processes on one host.
+type Log struct {
+	db  *sql.DB
+	dir string
+}
+
+// Open opens the log of an output folder. If there is none, the error is
+// [fs.ErrNotExist].
+func Open(ctx context.Context, dir string) (*Log, error) {
+	if _, err := os.Stat(filepath.Join(dir, fileName)); err != nil {
+		return nil, fmt.Errorf("nothing has been run in %s: %w", dir, err)
+	}
+	return Create(ctx, dir)
+}
+
+// Create opens the log of an output folder, and starts one if there is none.
+func Create(ctx context.Context, dir string) (*Log, error) {
+	path, err := filepath.Abs(filepath.Join(dir, fileName))
+	if err != nil {
+		return nil, err
+	}
+	// The rollback journal is kept, since a write-ahead log fails on network file systems.
+	address := url.URL{Scheme: "file", Path: path, RawQuery: "_busy_timeout=60000&_foreign_keys=1&_sync=FULL&_txlock=immediate"}
+	db, err := sql.Open("sqlite3", address.String())
+	if err != nil {
+		return nil, err
+	}
+	l := &Log{db: db, dir: dir}
+	if err = l.migrate(ctx); err == nil {
+		db.SetMaxOpenConns(1)
+		err = l.markAbandoned(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+	}
+	return l, nil
+}
+
+// Close closes the database.
+func (l *Log) Close() error { return l.db.Close() }
+
+func (l *Log) migrate(ctx context.Context) error {
+	release, err := Lock(ctx, WorkDir(l.dir, "migration"))
+	if err != nil {
+		return err
+	}
+	defer release()
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, l.db, files)
+	if err != nil {
+		return err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if current > known {
+		return fmt.Errorf("written by a newer ctrltext (schema %d, and this one knows %d); upgrade, or choose another output folder", current, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// transact commits all that do writes, or nothing. It ignores cancellation, so
+// that finished work is kept and an interruption can be recorded.
+func (l *Log) transact(ctx context.Context, do func(*batch)) error {
+	ctx = context.WithoutCancel(ctx)
+	tx, err := l.db.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("writing the log: %w", err)
+	}
+	b := batch{ctx: ctx, tx: tx, statements: map[string]*sql.Stmt{}}
+	if do(&b); b.err != nil {
+		_ = tx.Rollback() // The first error is the one to report.
+	} else {
+		b.err = tx.Commit()
+	}
+	if b.err != nil {
+		return fmt.Errorf("writing the log: %w", b.err)
+	}
+	return nil
+}
+
+// A batch runs statements in a transaction until one fails.
+type batch struct {
+	ctx        context.Context
+	tx         *sql.Tx
+	statements map[string]*sql.Stmt
+	err        error
+}
+
+func (b *batch) exec(query string, args ...any) {
+	if b.err == nil && b.statements[query] == nil {
+		b.statements[query], b.err = b.tx.PrepareContext(b.ctx, query)
+	}
+	if b.err == nil {
+		_, b.err = b.statements[query].ExecContext(b.ctx, args...)
+	}
+}
+
+// each scans every row of a query into fields, and calls visit after each.
+func (l *Log) each(ctx context.Context, query string, args, fields []any, visit func()) error {
+	rows, err := l.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return err
+		}
+		visit()
+	}
+	return rows.Err()
+}
+
+// column returns the values of a query that selects one string.
+func (l *Log) column(ctx context.Context, query string, args ...any) ([]string, error) {
+	var (
+		value  string
+		values []string
+	)
+	err := l.each(ctx, query, args, []any{&value}, func() { values = append(values, value) })
+	return values, err
+}

@@ -1,0 +1,155 @@
+package runlog
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// A Run is one system fitted to one dataset with one seed.
+type Run struct {
+	ID       string
+	Method   string
+	Version  int
+	Settings json.RawMessage
+	// Seed is nil for a deterministic method.
+	Seed      *uint64
+	Precision experiments.Precision
+	Stage     string
+
+	// The log fills in the rest when it is read.
+
+	State State
+	// Errors says why the run, or the scoring of it, failed.
+	Errors []string
+	Scores map[string]float64
+	// Dev is the overall dev score at each checkpoint of a finished run.
+	Dev []Point
+}
+
+// State says how far a run has got.
+type State string
+
+// The states of a run. Done means that its outputs are stored.
+const (
+	Planned     State = "planned"
+	Running     State = "running"
+	Interrupted State = "interrupted"
+	Failed      State = "failed"
+	Done        State = "done"
+)
+
+// A Point is one value of a learning curve.
+type Point struct {
+	Source Source
+	Curve  string
+	Update int
+	Value  float64
+}
+
+// Source says who drew a curve.
+type Source string
+
+// The harness draws dev scores, and systems draw what they like.
+const (
+	FromDev    Source = "dev"
+	FromSystem Source = "system"
+)
+
+// Overall names the dev curve that chooses checkpoints.
+const Overall = "overall"
+
+// An Origin says which program did some work, and where.
+type Origin struct {
+	Build   string
+	Machine json.RawMessage
+}
+
+// A Result is what a run leaves.
+type Result struct {
+	Outputs       []corpus.Sentence
+	Curves        []Point
+	Fit, Generate time.Duration
+}
+
+// IsDone says whether a run's outputs are stored.
+func (l *Log) IsDone(ctx context.Context, id string) (bool, error) {
+	done, err := l.column(ctx, `SELECT id FROM runs WHERE id = ? AND state = 'done'`, id)
+	return len(done) > 0, err
+}
+
+// StartRun marks a planned run as running. The caller must hold the [Lock] of
+// its [WorkDir] until it has ended the run.
+func (l *Log) StartRun(ctx context.Context, id string, origin Origin) error {
+	return l.transact(ctx, func(b *batch) {
+		b.exec(`UPDATE runs SET state = 'running', error = '', build = ?, machine = ?, started = datetime() WHERE id = ?`,
+			origin.Build, string(origin.Machine), id)
+	})
+}
+
+// FinishRun stores a result and marks the run as done, both or neither.
+func (l *Log) FinishRun(ctx context.Context, id string, result Result) error {
+	return l.transact(ctx, func(b *batch) {
+		for i, sentence := range result.Outputs {
+			b.exec(`INSERT INTO outputs VALUES (?, ?, ?)`, id, i, sentence.String())
+		}
+		b.replaceCurves(id, result.Curves)
+		b.exec(`UPDATE runs SET state = 'done', fit_seconds = ?, generate_seconds = ? WHERE id = ?`,
+			result.Fit.Seconds(), result.Generate.Seconds(), id)
+	})
+}
+
+// StopRun records that a run has failed or was interrupted, with the curves that
+// may show why. A run that is done stays so.
+func (l *Log) StopRun(ctx context.Context, id string, state State, cause string, curves []Point) error {
+	return l.transact(ctx, func(b *batch) {
+		b.exec(`UPDATE runs SET state = ?, error = ? WHERE id = ? AND state != 'done'`, state, cause, id)
+		if len(curves) > 0 {
+			b.replaceCurves(id, curves)
+		}
+	})
+}
+
+// SaveStage records a stage that has been built.
+func (l *Log) SaveStage(ctx context.Context, id string, settings json.RawMessage, origin Origin, result Result) error {
+	return l.transact(ctx, func(b *batch) {
+		b.exec(`REPLACE INTO stages VALUES (?, ?, ?, ?, ?)`,
+			id, string(settings), origin.Build, string(origin.Machine), result.Fit.Seconds())
+		b.replaceCurves(id, result.Curves)
+	})
+}
+
+func (b *batch) replaceCurves(work string, points []Point) {
+	b.exec(`DELETE FROM curves WHERE work = ?`, work)
+	for _, p := range points {
+		b.exec(`INSERT INTO curves VALUES (?, ?, ?, ?, ?)`, work, p.Source, p.Curve, p.Update, p.Value)
+	}
+}
+
+// Outputs returns a finished run's sentences, in the order of the test split.
+func (l *Log) Outputs(ctx context.Context, id string) ([]corpus.Sentence, error) {
+	lines, err := l.column(ctx, `SELECT sentence FROM outputs WHERE run = ? ORDER BY position`, id)
+	outputs := make([]corpus.Sentence, len(lines))
+	for i, line := range lines {
+		outputs[i] = strings.Fields(line)
+	}
+	return outputs, err
+}
+
+// SaveInstances stores a dataset's test split, unless it is there already.
+func (l *Log) SaveInstances(ctx context.Context, data *corpus.Dataset) error {
+	stored, err := l.column(ctx, `SELECT data FROM instances WHERE data = ? LIMIT 1`, data.Hash)
+	if err != nil || len(stored) > 0 {
+		return err
+	}
+	return l.transact(ctx, func(b *batch) {
+		for i, in := range data.Test {
+			b.exec(`REPLACE INTO instances VALUES (?, ?, ?, ?, ?, ?)`,
+				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String())
+		}
+	})
+}

@@ -1,0 +1,207 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A Task is one piece of work for one worker.
+type Task struct {
+	Kind  Kind
+	Label string
+	// Cost is the estimated time on one core, or zero if it is unknown.
+	Cost time.Duration
+
+	memory int64
+	needs  []*Task
+	job    job
+}
+
+// Kind says what a task does.
+type Kind string
+
+// The kinds of task.
+const (
+	PrepareJudge Kind = "prepare"
+	BuildStage   Kind = "stage"
+	RunSystem    Kind = "run"
+	ScoreRun     Kind = "score"
+)
+
+func (t *Task) String() string { return string(t.Kind) + " " + t.Label }
+
+type job interface {
+	// do stores the result, or else logs why there is none.
+	do(ctx context.Context, w worker) error
+	// skip logs that the job cannot start, because work that it needs has failed.
+	skip(ctx context.Context, log *runlog.Log, cause error) error
+}
+
+// A worker is what an executor lends to a job.
+type worker struct {
+	log      *runlog.Log
+	origin   runlog.Origin
+	threads  func() int
+	progress func(done float64)
+}
+
+func (w worker) env(i identity, t *table, dir string, c *curves) *experiments.Env {
+	env := &experiments.Env{
+		Resources: experiments.Resources{Dir: dir, Threads: w.threads, Progress: w.progress},
+		Train:     t.data.Train,
+		Precision: experiments.Float32,
+		Plot:      c.plot,
+	}
+	if i.Seed != nil {
+		env.Seed, env.Precision = *i.Seed, i.Precision
+	}
+	return env
+}
+
+// guard turns a panic into an error, so that one system cannot end a whole grid.
+func guard(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return do()
+}
+
+type judgeJob struct{ judge *Judge }
+
+func (j judgeJob) do(ctx context.Context, w worker) error {
+	start := time.Now()
+	if err := j.judge.Prepare(ctx, w.threads, w.progress); err != nil {
+		return err
+	}
+	return w.log.SaveJudge(ctx, j.judge.logged(), time.Since(start))
+}
+
+func (judgeJob) skip(context.Context, *runlog.Log, error) error { return nil }
+
+type stageJob struct {
+	stage *stage
+	table *table
+	dir   string
+}
+
+func (j stageJob) do(ctx context.Context, w worker) error {
+	release, err := claim(ctx, j.dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if isSealed(j.dir) {
+		return nil // Another process got there first.
+	}
+	var c curves
+	start := time.Now()
+	if err := j.stage.work.Build(ctx, w.env(j.stage.identity, j.table, j.dir, &c)); err != nil {
+		return err
+	}
+	// A stage that stops early without saying so must not pass for complete.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	result := runlog.Result{Curves: c.all(), Fit: time.Since(start)}
+	if err := w.log.SaveStage(ctx, j.stage.id, j.stage.Settings, w.origin, result); err != nil {
+		return err
+	}
+	return seal(j.dir)
+}
+
+func (stageJob) skip(context.Context, *runlog.Log, error) error { return nil }
+
+type runJob struct {
+	run           *run
+	dir, stageDir string
+	judges        []*Judge // those that choose checkpoints
+}
+
+func (j runJob) do(ctx context.Context, w worker) error {
+	release, err := claim(ctx, j.dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if done, err := w.log.IsDone(ctx, j.run.id); done || err != nil {
+		return err
+	}
+	if err := w.log.StartRun(ctx, j.run.id, w.origin); err != nil {
+		return err
+	}
+	var c curves
+	err = guard(func() error { return j.complete(ctx, w, &c) })
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return errors.Join(err, w.log.StopRun(ctx, j.run.id, runlog.Interrupted, "", c.all()))
+	default:
+		return errors.Join(err, w.log.StopRun(ctx, j.run.id, runlog.Failed, err.Error(), c.all()))
+	}
+}
+
+func (j runJob) complete(ctx context.Context, w worker, c *curves) error {
+	method, t := j.run.entry.Method, j.run.table
+	env := w.env(j.run.identity, t, j.dir, c)
+	env.StageDir = j.stageDir
+	if !method.Deterministic {
+		env.Dev = dev{method, devSample(t.data.Dev), t.selecting, j.judges, c}
+	}
+	start := time.Now()
+	generator, err := j.run.system().Fit(ctx, env)
+	if err != nil {
+		return err
+	}
+	fitted := time.Now()
+	outputs, err := generator.Generate(ctx, inputsFor(method, t.data.Test))
+	// A system that stops early without saying so must not pass for complete.
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	if outputs, err = accept(outputs, len(t.data.Test)); err != nil {
+		return err
+	}
+	result := runlog.Result{Outputs: outputs, Curves: c.all(), Fit: fitted.Sub(start), Generate: time.Since(fitted)}
+	return w.log.FinishRun(ctx, j.run.id, result)
+}
+
+func (j runJob) skip(ctx context.Context, log *runlog.Log, cause error) error {
+	return log.StopRun(ctx, j.run.id, runlog.Failed, cause.Error(), nil)
+}
+
+type scoreJob struct {
+	scoring runlog.Scoring
+	judge   *Judge
+}
+
+func (j scoreJob) do(ctx context.Context, w worker) error {
+	err := guard(func() error {
+		outputs, err := w.log.Outputs(ctx, j.scoring.Run)
+		if err != nil {
+			return err
+		}
+		assessment, err := j.judge.Assess(ctx, j.judge.data.Test, outputs)
+		if err != nil {
+			return err
+		}
+		return w.log.SaveAssessment(ctx, j.scoring, assessment)
+	})
+	if err != nil && ctx.Err() == nil {
+		return errors.Join(err, j.skip(ctx, w.log, err))
+	}
+	return err
+}
+
+func (j scoreJob) skip(ctx context.Context, log *runlog.Log, cause error) error {
+	return log.FailScoring(ctx, j.scoring, cause.Error())
+}
