@@ -83,13 +83,3 @@ func (r Record) surplus(other Record) int {
 	}
 	return n
 }
-
-func (r Record) count(typ string) int {
-	n := 0
-	for _, t := range r {
-		if t.Type == typ {
-			n++
-		}
-	}
-	return n
-}

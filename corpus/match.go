@@ -8,10 +8,12 @@ import (
 )
 
 // The weights of a pair of tuples. The type decides, and the rest breaks ties.
+// Rank comes before value because records list entities as sentences do, the winner
+// first for instance, whatever their numbers.
 const (
 	sameType  = 10_000
+	sameRank  = 300
 	sameValue = 100
-	samePlace = 100
 )
 
 // Match pairs the tuples of a with tuples of b that have the same type (appendix
@@ -52,7 +54,7 @@ func Similarity(a, b Record) float64 {
 			weight += affinity(a, b, i, j)
 		}
 	}
-	return ratio(2*weight, (len(a)+len(b))*(sameType+sameValue+samePlace))
+	return ratio(2*weight, (len(a)+len(b))*(sameType+sameRank+sameValue))
 }
 
 // affinity is the weight of pairing a[i] with b[j].
@@ -60,7 +62,9 @@ func affinity(a, b Record, i, j int) int {
 	if a[i].Type != b[j].Type {
 		return 0
 	}
-	return sameType + valueAffinity(a[i].Value, b[j].Value) + samePlace/(1+max(i-j, j-i))
+	// A tuple's rank is the number of tuples of its type that come before it.
+	gap := a[:i].count(a[i].Type) - b[:j].count(b[j].Type)
+	return sameType + sameRank/(1+max(gap, -gap)) + valueAffinity(a[i].Value, b[j].Value)
 }
 
 // valueAffinity runs from 0 for unrelated values to sameValue for equal ones.
@@ -100,4 +104,15 @@ func mostSimilar(x Record, candidates []Instance) Instance {
 		}
 	}
 	return best
+}
+
+// count returns how many tuples have the type.
+func (r Record) count(typ string) int {
+	n := 0
+	for _, t := range r {
+		if t.Type == typ {
+			n++
+		}
+	}
+	return n
 }

@@ -17,9 +17,6 @@ type cue struct {
 	token  string
 }
 
-// noType labels the numbers that state no tuple, as in "their last 5 games".
-const noType = ""
-
 // A tally counts mentions by their type.
 type tally struct {
 	byType map[string]float64
@@ -40,7 +37,6 @@ type cues struct {
 	all     tally
 	byCue   map[cue]tally
 	byValue map[string]tally // for values other than numbers
-	numeric []string         // the types that numbers have, sorted; noType is one
 }
 
 func learnCues(train []corpus.Instance) *cues {
@@ -57,8 +53,6 @@ func learnCues(train []corpus.Instance) *cues {
 			}
 			if !corpus.IsNumber(token) {
 				count(c.byValue, token, typ)
-			} else if i, known := slices.BinarySearch(c.numeric, typ); !known {
-				c.numeric = slices.Insert(c.numeric, i, typ)
 			}
 		}
 	}
@@ -71,13 +65,14 @@ func count[K comparable](tallies map[K]tally, key K, typ string) {
 	tallies[key] = t
 }
 
-// plainType returns the type of a token of y, if the value alone settles it.
+// plainType returns the type of a token of y, if the value alone settles it. A
+// number that states no tuple, as in "their last 5 games", has the empty type.
 func plainType(in corpus.Instance, at int) (typ string, ok bool) {
 	token := in.Sentence[at]
 	has := func(t corpus.Tuple) bool { return t.Value == token }
 	i := slices.IndexFunc(in.Record, has)
 	if i < 0 {
-		return noType, corpus.IsNumber(token)
+		return "", corpus.IsNumber(token)
 	}
 	repeated := slices.ContainsFunc(in.Record[i+1:], has) || slices.Contains(in.Sentence[:at], token) || slices.Contains(in.Sentence[at+1:], token)
 	return in.Record[i].Type, !repeated
@@ -101,23 +96,10 @@ func cuesAround(s corpus.Sentence, at int) (found [len(offsets)]cue) {
 // does: the sum over cues of log P(type | cue) / P(type).
 func (c *cues) evidence(s corpus.Sentence, at int, typ string) float64 {
 	const smoothing = 5 // mentions, which keep a rare cue from deciding much
-	prior, sum := c.prior(typ), 0.0
+	prior, sum := (c.all.byType[typ]+1)/(c.all.total+1), 0.0
 	for _, q := range cuesAround(s, at) {
 		t := c.byCue[q]
 		sum += math.Log((t.byType[typ]/prior + smoothing) / (t.total + smoothing))
 	}
 	return sum
-}
-
-func (c *cues) prior(typ string) float64 { return (c.all.byType[typ] + 1) / (c.all.total + 1) }
-
-// guess returns the likeliest type of a number, from its cues alone.
-func (c *cues) guess(s corpus.Sentence, at int) string {
-	best, highest := noType, math.Inf(-1)
-	for _, typ := range c.numeric {
-		if score := math.Log(c.prior(typ)) + c.evidence(s, at, typ); score > highest {
-			best, highest = typ, score
-		}
-	}
-	return best
 }

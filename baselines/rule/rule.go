@@ -55,7 +55,7 @@ func (g generator) Generate(ctx context.Context, inputs []corpus.Input) ([]corpu
 }
 
 func (g generator) rewrite(in corpus.Input) corpus.Sentence {
-	t := g.cues.template(in)
+	t := g.cues.template(in.ReferenceRecord, in.Reference)
 	output := slices.Clone(in.Reference)
 	for slot, i := range corpus.Match(t.slots, in.Record) {
 		// Where the fact is unchanged, the reference's own word for it stays.

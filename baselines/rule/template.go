@@ -7,71 +7,70 @@ import (
 	"github.com/ctrltext/ctrltext/corpus/assign"
 )
 
-// A template is the mapping between x′ and y′: the facts that y′ states through a
+// A template is the mapping between x′ and y′: the tuples that y′ states through a
 // token that can be swapped, and the places of those tokens.
 type template struct {
 	slots  corpus.Record
 	places [][]int // for each slot, indices into y′
 }
 
-func (t *template) add(slot corpus.Tuple, at int) {
-	t.slots, t.places = append(t.slots, slot), append(t.places, []int{at})
+// add gives a tuple one more place. A record that lists a tuple twice still has one
+// slot for it.
+func (t *template) add(tuple corpus.Tuple, at int) {
+	slot := slices.Index(t.slots, tuple)
+	if slot < 0 {
+		slot, t.slots, t.places = len(t.slots), append(t.slots, tuple), append(t.places, nil)
+	}
+	t.places[slot] = append(t.places[slot], at)
 }
 
-// slotAt returns the slot that holds a place, or -1.
-func (t *template) slotAt(at int) int {
-	return slices.IndexFunc(t.places, func(places []int) bool { return slices.Contains(places, at) })
-}
-
-func (c *cues) template(in corpus.Input) template {
-	x, y := in.ReferenceRecord, in.Reference
+// template finds where the sentence y states each tuple of its record x.
+func (c *cues) template(x corpus.Record, y corpus.Sentence) template {
+	subjects := subjects(x, y)
+	places, _ := assign.Best(len(x), len(y), func(i, at int) int { return c.fit(x[i], y, at, subjects[at]) })
 	var t template
-	places, _ := assign.Best(len(x), len(y), func(i, at int) int { return c.fit(x[i], y, at) })
 	for i, at := range places {
 		if at != assign.None {
 			t.add(x[i], at)
 		}
 	}
+	// A name that comes again must change each time. A number that comes again is
+	// more often another fact.
 	for at, token := range y {
-		switch {
-		case t.slotAt(at) >= 0:
-		case corpus.IsNumber(token):
-			c.addUnrecorded(&t, y, at)
-		default:
-			// A name that comes again must change each time.
-			if slot := slices.IndexFunc(t.slots, func(s corpus.Tuple) bool { return s.Value == token }); slot >= 0 {
-				t.places[slot] = append(t.places[slot], at)
-			}
+		if i := slices.IndexFunc(x, func(t corpus.Tuple) bool { return t.Entity == token && t.Value == token }); i >= 0 && !slices.Contains(places, at) {
+			t.add(x[i], at)
 		}
 	}
 	return t
 }
 
-// fit weighs a token as the place of a tuple. The value decides, and the cues tell
-// equal values apart, as in "7 rebounds and 7 assists". Failing the value, another
-// of the type will do if the cues agree, as when a price of £10 is called "cheap".
-func (c *cues) fit(t corpus.Tuple, y corpus.Sentence, at int) int {
-	const unit, sameValue = 100, 1_000_000
-	switch {
-	case y[at] == t.Value:
-		return sameValue + int(unit*c.evidence(y, at, t.Type))
-	case c.byValue[y[at]].byType[t.Type] > 0:
-		return int(unit * c.evidence(y, at, t.Type))
+// subjects returns, for each token, the entity that was last named.
+func subjects(x corpus.Record, y corpus.Sentence) []string {
+	entities := make([]string, len(y))
+	last := ""
+	for at, token := range y {
+		if slices.ContainsFunc(x, func(t corpus.Tuple) bool { return t.Entity == token }) {
+			last = token
+		}
+		entities[at] = last
 	}
-	return 0
+	return entities
 }
 
-// addUnrecorded makes a slot of a number that x′ omits, if the cues give it a type.
-// It belongs to the entity of the last slot before it.
-func (c *cues) addUnrecorded(t *template, y corpus.Sentence, at int) {
-	typ := c.guess(y, at)
-	if typ == noType {
-		return
+// fit weighs a token as the place of a tuple, in hundredths of the cues' evidence.
+// The value decides. Cues tell equal values apart, as in "7 rebounds and 7 assists",
+// and the subject tells equal facts apart. Failing the value, another of the type
+// will do if the cues agree, as when a price of £10 is called "cheap".
+func (c *cues) fit(t corpus.Tuple, y corpus.Sentence, at int, subject string) int {
+	const sameValue, sameSubject = 1_000_000, 300
+	weight := 0
+	switch {
+	case y[at] == t.Value && subject == t.Entity:
+		weight = sameValue + sameSubject
+	case y[at] == t.Value:
+		weight = sameValue
+	case c.byValue[y[at]].byType[t.Type] == 0 || t.Value == t.Entity: // another name is never a paraphrase
+		return 0
 	}
-	for before := at - 1; before >= 0; before-- {
-		if slot := t.slotAt(before); slot >= 0 {
-			t.add(corpus.Tuple{Type: typ, Value: y[at], Entity: t.slots[slot].Entity}, at)
-			return
-		}
-	}
+	return weight + int(100*c.evidence(y, at, t.Type))
 }

@@ -11,7 +11,7 @@ import (
 // Replaced returns y′ with each value of x′ replaced by x's value of that type, if
 // it has one.
 func Replaced(in corpus.Input) corpus.Sentence {
-	output, _ := replace(in)
+	output, _, _ := replace(in)
 	return output
 }
 
@@ -19,21 +19,18 @@ func Replaced(in corpus.Input) corpus.Sentence {
 // the other slots from the left. It writes things like "a £20-25 customer rating",
 // which a content judge must not credit.
 func Stuffed(in corpus.Input) corpus.Sentence {
-	output, stale := replace(in)
-	var unplaced []string
+	output, stale, placed := replace(in)
 	for _, t := range slices.Backward(in.Record) {
-		if !slices.Contains(output, t.Value) {
-			unplaced = append(unplaced, t.Value)
+		if !placed[t.Type] && len(stale) > 0 {
+			output[stale[0]], stale = t.Value, stale[1:]
 		}
-	}
-	for i := range min(len(stale), len(unplaced)) {
-		output[stale[i]] = unplaced[i]
 	}
 	return output
 }
 
-// replace also returns the places of the values of x′ that it left.
-func replace(in corpus.Input) (output corpus.Sentence, stale []int) {
+// replace also returns the places of the values of x′ that it left, and the types
+// that it placed.
+func replace(in corpus.Input) (output corpus.Sentence, stale []int, placed map[string]bool) {
 	typeOf, valueOf := map[string]string{}, map[string]string{}
 	for _, t := range in.ReferenceRecord {
 		typeOf[t.Value] = t.Type
@@ -41,17 +38,17 @@ func replace(in corpus.Input) (output corpus.Sentence, stale []int) {
 	for _, t := range in.Record {
 		valueOf[t.Type] = t.Value
 	}
-	output = slices.Clone(in.Reference)
+	output, placed = slices.Clone(in.Reference), map[string]bool{}
 	for i, token := range output {
 		typ, isSlot := typeOf[token]
 		if !isSlot {
 			continue
 		}
 		if value, ok := valueOf[typ]; ok {
-			output[i] = value
+			output[i], placed[typ] = value, true
 		} else {
 			stale = append(stale, i)
 		}
 	}
-	return output, stale
+	return output, stale, placed
 }
