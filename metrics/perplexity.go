@@ -3,6 +3,7 @@ package metrics
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -18,6 +19,10 @@ const perplexityOrder = 4
 // Perplexity measures fluency with a Kneser–Ney model of the training sentences y,
 // in which values are replaced by their types. A value reads the same whether or
 // not it is in x, so a false sentence can be as fluent as a true one.
+//
+// References are often training sentences, and a model that had learned y′ would
+// reward copying it. So each half of the training split has a model, and an output
+// is read by the one that has not seen its reference.
 var Perplexity = experiments.Metric{
 	Name:    "perplexity",
 	Version: 1,
@@ -31,25 +36,30 @@ var Perplexity = experiments.Metric{
 			return math.Exp(surprise / max(predictions, 1))
 		},
 	}},
-	Estimate: perToken(350*time.Nanosecond, 300*time.Nanosecond),
+	Estimate: perToken(400*time.Nanosecond, 500*time.Nanosecond),
 	Prepare:  preparePerplexity,
 }
 
 func preparePerplexity(_ context.Context, data *corpus.Dataset, _ experiments.Resources) (experiments.Scorer, error) {
 	classes := learnClasses(data.Train)
-	sentences := make([][]string, len(data.Train))
-	for i, in := range data.Train {
-		sentences[i] = classes.apply(in.Sentence, nil)
+	var halves [2][][]string
+	for _, in := range data.Train {
+		h := half(in.Sentence)
+		halves[h] = append(halves[h], classes.apply(in.Sentence, nil))
 	}
-	model := ngram.Train(perplexityOrder, sentences)
+	models := [2]*ngram.Model{ngram.Train(perplexityOrder, halves[0]), ngram.Train(perplexityOrder, halves[1])}
 	return scorer{
-		signature: fmt.Sprintf("order:%d|smooth:kneser-ney|case:kept|values:types", perplexityOrder),
+		signature: fmt.Sprintf("order:%d|smooth:kneser-ney|case:kept|values:types|folds:2", perplexityOrder),
 		examine: func(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
 			words := classes.apply(output, slices.Concat(in.Record, in.ReferenceRecord))
+			model := models[1-half(in.Reference)]
 			return experiments.Verdict{Stats: []float64{-model.LogProb(words), float64(len(words) + 1)}}
 		},
 	}, nil
 }
+
+// half puts a sentence in half 0 or 1 of the training split, by its text.
+func half(s corpus.Sentence) uint32 { return crc32.ChecksumIEEE([]byte(s.String())) % 2 }
 
 // valueClasses maps each value of the training records to the word that the
 // language model sees for it.

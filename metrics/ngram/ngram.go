@@ -119,8 +119,10 @@ func (m *Model) summarise() {
 		}
 	}
 	for depth := range m.discounts {
-		n1 := max(once[depth], 1) // with D = 0, new n-grams would be impossible
-		m.discounts[depth] = n1 / (n1 + 2*twice[depth])
+		// A tiny corpus must not give D = 0, which forbids new n-grams, or D = 1, which
+		// forgets rare ones.
+		n1, n2 := max(once[depth], 1), max(twice[depth], 1)
+		m.discounts[depth] = n1 / (n1 + 2*n2)
 	}
 }
 
