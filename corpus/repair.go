@@ -73,17 +73,18 @@ func closeLeak(train []Instance) ([]Instance, []Repair) {
 	}
 }
 
-// standIns returns the training pairs that could replace an instance's reference:
-// those with exactly the types of x′, or failing that all but its own record's.
+// standIns returns the training pairs that could replace an instance's reference.
+// Keeping to the types of x′, where some pair has them, keeps the same edits needed.
 func standIns(in Instance, train []Instance) []Instance {
-	var found []Instance
+	var alike []Instance
 	for _, c := range train {
-		if slices.EqualFunc(c.Record, in.ReferenceRecord, func(a, b Tuple) bool { return a.Type == b.Type }) {
-			found = append(found, c)
+		sameTypes := slices.EqualFunc(c.Record, in.ReferenceRecord, func(a, b Tuple) bool { return a.Type == b.Type })
+		if sameTypes && !slices.Equal(c.Record, in.Record) {
+			alike = append(alike, c)
 		}
 	}
-	if found != nil {
-		return found
+	if alike != nil {
+		return alike
 	}
 	return slices.DeleteFunc(slices.Clone(train), func(c Instance) bool { return slices.Equal(c.Record, in.Record) })
 }

@@ -27,7 +27,7 @@ var Verbatim = experiments.Metric{
 			return 100 * (stated / tuples)
 		},
 	}},
-	Estimate: perToken(0, 40*time.Nanosecond),
+	Estimate: perToken(0, 20*time.Nanosecond),
 	Prepare: func(context.Context, *corpus.Dataset, experiments.Resources) (experiments.Scorer, error) {
 		return scorer{signature: "case:kept", examine: findValues}, nil
 	},

@@ -35,7 +35,7 @@ func (*system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gener
 }
 
 func (*system) Estimate(size experiments.Size, _ experiments.Precision) time.Duration {
-	return time.Duration(size.Train)*10*time.Microsecond + time.Duration(size.Test)*30*time.Microsecond
+	return time.Duration(size.Train)*5*time.Microsecond + time.Duration(size.Test)*20*time.Microsecond
 }
 
 type generator struct{ cues *cues }
