@@ -11,7 +11,8 @@ import (
 	"github.com/ctrltext/ctrltext/metrics/internal/probe"
 )
 
-// The expected BLEU scores are from sacreBLEU 2.6.0, with no tokeniser and no smoothing.
+// The expected BLEU scores are from sacreBLEU 2.6.0, with no tokeniser and no
+// smoothing. The rest keep the table in docs/metrics.md true.
 func TestCalibrationOnRealData(t *testing.T) {
 	nba, restaurant := corpustest.Load(t, "nba"), corpustest.Load(t, "restaurant")
 	for _, c := range []struct {
@@ -21,6 +22,9 @@ func TestCalibrationOnRealData(t *testing.T) {
 	}{
 		{nba, metrics.StyleBLEU, 21.698, 100, 100},
 		{nba, metrics.StyleBLEUReleased, 48.938, 100, 100},
+		{nba, metrics.Verbatim, 100, 79.592, 80.987},
+		{nba, metrics.Perplexity, 9.130, 8.402, 8.441},
+		{restaurant, metrics.Perplexity, 7.256, 7.393, 14.161},
 		{restaurant, metrics.StyleBLEU, 9.412, 100, 100},
 		{restaurant, metrics.StyleBLEUReleased, 9.412, 100, 100},
 		{restaurant, metrics.Verbatim, 78.946, 54.062, 79.932},
