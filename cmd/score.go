@@ -41,7 +41,8 @@ func (a App) scoreCommand() *cobra.Command {
 				return err
 			}
 			if want := len(datasets[0].Test); len(outputs) != want {
-				return fmt.Errorf("%s has %d lines, but the test split of %s has %d", args[0], len(outputs), dataset, want)
+				return fmt.Errorf("%s has %d lines, but the test split of %s has %d; only a line feed ends a line, and empty lines count",
+					args[0], len(outputs), dataset, want)
 			}
 			byMetric, err := assess(c.Context(), c.ErrOrStderr(), experiments.MetricsOf(columns), datasets[0], outputs)
 			if err != nil {

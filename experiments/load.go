@@ -103,6 +103,9 @@ func (l *loader) set(f field) (err error) {
 	case "metrics":
 		s.Columns, err = distinct(f.value, named(l.catalog.Column))
 	case "seeds":
+		if f.value.kind == scalarNode { // A lone 3 could mean three seeds, or the third.
+			return f.value.errorf("expected a list, such as [1, 2, 3]")
+		}
 		if len(f.value.items) > maxSeeds {
 			return f.value.errorf("more than %d seeds", maxSeeds)
 		}

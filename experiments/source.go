@@ -70,8 +70,10 @@ func (s source) read() (node, error) {
 	if len(text) > maxBytes {
 		return node{}, fmt.Errorf("%s: a spec may have at most %d KiB", s.path, maxBytes>>10)
 	}
-	// The parser counts a CRLF after a comment as two lines.
-	return parseYAML(strings.ReplaceAll(string(text), "\r\n", "\n"), func(line int) string {
+	// The parser counts a CRLF after a comment as two lines, and takes the no-break
+	// spaces of text pasted from a web page for letters.
+	plain := strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text))
+	return parseYAML(plain, func(line int) string {
 		return fmt.Sprintf("%s:%d", s.path, line)
 	})
 }

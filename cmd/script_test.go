@@ -1,0 +1,123 @@
+package cmd_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/ctrltext/ctrltext/cmd"
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// A parrot repeats the first word of each reference.
+type parrot struct {
+	Words int  `json:"words"`
+	Fail  bool `json:"fail"`
+}
+
+func (p *parrot) Estimate(experiments.Size, experiments.Precision) time.Duration {
+	return time.Duration(p.Words) * time.Minute
+}
+
+func (p *parrot) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
+	if p.Fail {
+		return nil, errors.New("the loss is NaN")
+	}
+	if path := os.Getenv("HANG"); path != "" {
+		err := os.WriteFile(path, nil, 0o666)
+		<-ctx.Done()
+		return nil, errors.Join(err, ctx.Err())
+	}
+	outputs, _ := p.Generate(ctx, env.Dev.Inputs())
+	_, err := env.Dev.Score(ctx, 70, outputs)
+	return &parrot{Words: p.Words + int(env.Seed)}, err
+}
+
+func (p *parrot) Generate(_ context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {
+	outputs := make([]corpus.Sentence, len(inputs))
+	for i, in := range inputs {
+		outputs[i] = slices.Repeat(in.Reference[:1], p.Words)
+	}
+	return outputs, nil
+}
+
+// length takes the place of style_bleu, and scores the mean number of tokens.
+type length struct{}
+
+func (length) Signature() string { return "unit:token" }
+
+func (length) Score(_ context.Context, _ []corpus.Instance, outputs []corpus.Sentence) ([]experiments.Verdict, error) {
+	verdicts := make([]experiments.Verdict, len(outputs))
+	for i, output := range outputs {
+		verdicts[i].Stats = []float64{float64(len(output)), 1}
+	}
+	return verdicts, nil
+}
+
+func TestMain(m *testing.M) {
+	app := cmd.App{
+		Methods: []experiments.Method{{Name: "parrot", New: func() experiments.System { return &parrot{Words: 3} }}},
+		Metrics: []experiments.Metric{{
+			Name: "length", Version: 1,
+			Scores: []experiments.Score{{
+				Name: "style_bleu", Title: "Length", Aspect: experiments.Style, Selects: true,
+				Value: func(sum []float64) float64 { return sum[0] / sum[1] },
+			}},
+			Prepare: func(context.Context, *corpus.Dataset, experiments.Resources) (experiments.Scorer, error) {
+				return length{}, nil
+			},
+		}},
+	}
+	testscript.Main(m, map[string]func(){"ctrltext": func() { os.Exit(app.Main()) }})
+}
+
+func TestScripts(t *testing.T) {
+	makefile, err := filepath.Abs("../Makefile")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sample, err := corpus.Load(t.Context(), "sample-restaurant", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("CTRLTEXT_MIRROR", filepath.Join(env.WorkDir, "empty"))
+			env.Setenv("MAKEFILE", makefile)
+			env.Setenv("TESTS", strconv.Itoa(len(sample.Test)))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "repeat": repeat},
+	})
+}
+
+// await FILE waits for a background command to create the file.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for range 6000 {
+		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	ts.Fatalf("%s never appeared", args[0])
+}
+
+// repeat FILE N LINE writes a line N times.
+func repeat(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Repeat(args[2]+"\n", n)), 0o666))
+}

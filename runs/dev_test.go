@@ -1,0 +1,59 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+func TestDevIgnoresTheSpecsMetrics(t *testing.T) {
+	l := newLab(t)
+	l.fit = func(ctx context.Context, _ *toy, env *experiments.Env) error {
+		inputs := env.Dev.Inputs()
+		if _, err := env.Dev.Score(ctx, 1, nil); err == nil || inputs[0].ReferenceRecord != nil {
+			return errors.New("dev accepts no outputs, or shows x′")
+		}
+		env.Plot(runlog.Overall, 5, 99) // A system's own curve must not pass for the dev score.
+		_, first := env.Dev.Score(ctx, 10, make([]corpus.Sentence, len(inputs)))
+		_, second := env.Dev.Score(ctx, 20, references(inputs))
+		return errors.Join(first, second)
+	}
+	l.must(l.run("{use: toy}", "metrics=long"))
+	l.equal([]runlog.Point{
+		{Source: runlog.FromDev, Curve: runlog.Overall, Update: 10, Value: 0},
+		{Source: runlog.FromDev, Curve: runlog.Overall, Update: 20, Value: 50}, // √(25 × 100)
+	}, l.logged()["toy"].Dev)
+}
+
+func TestOverallAveragesWithinAnAspect(t *testing.T) {
+	selecting := []experiments.Column{
+		{Score: experiments.Score{Name: "fidelity", Aspect: experiments.Content}},
+		{Score: experiments.Score{Name: "residual", Aspect: experiments.Content, LowerIsBetter: true}},
+		{Score: experiments.Score{Name: "bleu", Aspect: experiments.Style}},
+	}
+	got, err := overall(selecting, map[string]float64{"fidelity": 58, "residual": 30, "bleu": 81})
+	if got != 72 || err != nil { // √((58 + 70) / 2 × 81)
+		t.Errorf("got %v, %v; want 72", got, err)
+	}
+	if _, err := overall(nil, nil); err == nil {
+		t.Error("a score came from no metrics")
+	}
+}
+
+func TestDevSampleIsFixedAndSpread(t *testing.T) {
+	split := instances(2000)
+	first, second := devSample(split), devSample(split)
+	seen := map[string]bool{}
+	for i := range first {
+		if seen[first[i].Sentence[1]] = true; first[i].Sentence[1] != second[i].Sentence[1] {
+			t.Fatalf("two samples differ at %d", i)
+		}
+	}
+	if last := first[len(first)-1].Sentence[1]; len(seen) != 400 || len(last) < 4 {
+		t.Errorf("got %d distinct instances, the last being %s; want 400 from the whole split", len(seen), last)
+	}
+}

@@ -1,0 +1,153 @@
+package runlog
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+const awkward = `'); DROP TABLE runs; -- "é"`
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func planned() Experiment {
+	return Experiment{Name: awkward, Title: "T", Precision: experiments.Float32, Tables: []Table{{
+		Dataset: "d", Title: "D", Hash: "h",
+		Columns:   []Column{{Name: "recall", Metric: "extractor", Version: 2}},
+		Published: []experiments.Figure{{System: "x", Mean: 3, SD: new(0.5)}},
+		Rows: []Row{{
+			System: awkward, Family: "f", Block: "b", Swept: []experiments.Setting{{Key: "dim", Value: []byte("7")}},
+			Runs: []*Run{
+				{ID: "r1", Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(5)), Stage: "s"},
+				{ID: "r2", Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(6))},
+			},
+		}},
+	}}}
+}
+
+// newLog returns a log with the planned experiment, whose first run is running.
+func newLog(t *testing.T) *Log {
+	l, err := Create(t.Context(), filepath.Join(t.TempDir(), "50% of it? #1"))
+	must(t, err)
+	t.Cleanup(func() { must(t, l.Close()) })
+	must(t, l.SaveExperiment(t.Context(), planned()), l.StartRun(t.Context(), "r1", Origin{}))
+	return l
+}
+
+// reopenedState reads the first run's state as another process would.
+func reopenedState(t *testing.T, dir string) State {
+	l, err := Open(t.Context(), dir)
+	must(t, err)
+	defer l.Close()
+	e, err := l.Experiment(t.Context(), awkward)
+	must(t, err)
+	return e.Tables[0].Rows[0].Runs[0].State
+}
+
+func TestWhatIsSavedIsReadBack(t *testing.T) {
+	l, ctx := newLog(t), t.Context()
+	judge := Judge{"extractor", "sig", []experiments.Check{{Name: "accuracy", Value: 94}}}
+	scoring := Scoring{"r1", "extractor", 2}
+	curve := []Point{{FromDev, Overall, 10, 42}}
+	verdicts := []experiments.Verdict{
+		{Stats: []float64{0.1, 3}, Findings: []experiments.Finding{{Kind: experiments.Stale, Tuple: corpus.Tuple{Value: awkward}}}},
+		{Stats: []float64{0, 5}},
+	}
+	assessment := Assessment{"sig", map[string]float64{"recall": 7, "unasked": 1}, verdicts}
+	must(t,
+		l.FinishRun(ctx, "r1", Result{Outputs: []corpus.Sentence{{"a"}, {}}, Curves: curve}),
+		l.SaveJudge(ctx, judge, 0),
+		l.FailScoring(ctx, scoring, "overcome later"),
+		l.SaveAssessment(ctx, scoring, assessment),
+		l.SaveAssessment(ctx, scoring, assessment),
+		l.FailScoring(ctx, scoring, "too late"),
+		l.StopRun(ctx, "r1", Failed, "too late", nil),
+		l.SaveExperiment(ctx, planned()))
+
+	want := planned()
+	want.Tables[0].Judges = []Judge{judge}
+	runs := want.Tables[0].Rows[0].Runs
+	runs[0].State, runs[0].Scores, runs[0].Dev = Done, map[string]float64{"recall": 7}, curve
+	runs[1].State, runs[1].Scores = Planned, map[string]float64{}
+	got, err := l.Experiment(ctx, awkward)
+	must(t, err)
+	gotVerdicts, err := l.Verdicts(ctx, scoring)
+	must(t, err)
+	if diff := cmp.Diff(want, got) + cmp.Diff(verdicts, gotVerdicts); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestFullDiskLeavesNothingDone(t *testing.T) {
+	l := newLog(t)
+	_, err := l.db.Exec(`PRAGMA max_page_count = 1`) // SQLite raises this to the present size.
+	must(t, err)
+	err = l.FinishRun(t.Context(), "r1", Result{Outputs: []corpus.Sentence{{"fits"}, {strings.Repeat("x", 1<<16)}}})
+	if err == nil || !strings.Contains(err.Error(), "full") {
+		t.Fatalf("got %v", err)
+	}
+	done, doneErr := l.IsDone(t.Context(), "r1")
+	outputs, outputsErr := l.Outputs(t.Context(), "r1")
+	if must(t, doneErr, outputsErr); done || len(outputs) > 0 {
+		t.Errorf("done is %v, with %d outputs", done, len(outputs))
+	}
+}
+
+func TestRunIsRunningOnlyWhileItsFolderIsHeld(t *testing.T) {
+	l := newLog(t)
+	release, err := Lock(t.Context(), WorkDir(l.dir, "r1"))
+	must(t, err)
+	held := reopenedState(t, l.dir)
+	release()
+	if free := reopenedState(t, l.dir); held != Running || free != Interrupted {
+		t.Errorf("got %s and then %s", held, free)
+	}
+}
+
+func TestNewerDatabaseIsRefusedUntouched(t *testing.T) {
+	l := newLog(t)
+	_, err := l.db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
+	must(t, err)
+	before, err := os.ReadFile(filepath.Join(l.dir, fileName))
+	must(t, err)
+	if _, err := Open(t.Context(), l.dir); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("got %v", err)
+	}
+	after, err := os.ReadFile(filepath.Join(l.dir, fileName))
+	if must(t, err); !bytes.Equal(before, after) {
+		t.Error("the file changed")
+	}
+}
+
+func TestParallelStartsMigrateOnce(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := Open(t.Context(), dir); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("opening nothing: got %v", err)
+	}
+	var group errgroup.Group
+	for range 5 {
+		group.Go(func() error {
+			l, err := Create(t.Context(), dir)
+			if err != nil {
+				return err
+			}
+			return errors.Join(l.SaveExperiment(t.Context(), planned()), l.Close())
+		})
+	}
+	must(t, group.Wait())
+}
