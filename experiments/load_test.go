@@ -183,7 +183,7 @@ func TestBadSpecs(t *testing.T) {
 		{text: good + "extends: lost.yaml", want: `s.yaml:4: stat lost.yaml`},
 		{text: good + "---\nname: x", want: `s.yaml:5: a second YAML document`},
 		{text: good + "  - use: net", want: `s.yaml:4: two systems are named "net"`},
-		{text: good + "    wiht: {}", want: `s.yaml:4: unknown key "wiht"`},
+		{text: good + "    using: {}", want: `s.yaml:4: unknown key "using"`},
 		{text: good + "    datasets: [c]", want: `s.yaml:4: unknown dataset "c"`},
 		{text: good + "    with:\n      dim: 1\n      dmi: 2", want: `s.yaml:6: unknown net setting "dmi"; choose from dim, rate`},
 		{text: good + "    with: {dim: 1.5}", want: `s.yaml:4: dim: expected int, got number 1.5`},
