@@ -1,0 +1,258 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+const sentinel = 12345
+
+// guarded returns a random matrix at an odd alignment, with sentinels before, after
+// and between its rows, and the whole buffer.
+func guarded(rng *rand.Rand, rows, cols int) (Mat, []float32) {
+	lead, stride := 1+rng.IntN(16), cols+rng.IntN(3)
+	buffer := slices.Repeat([]float32{sentinel}, lead+rows*stride+40)
+	m := Mat{rows, cols, stride, buffer[lead:]}
+	for i := range rows {
+		for j := range cols {
+			m.Row(i)[j] = float32(rng.NormFloat64())
+		}
+	}
+	return m, buffer
+}
+
+func random(rng *rand.Rand, rows, cols int) Mat {
+	m, _ := guarded(rng, rows, cols)
+	return m
+}
+
+func mustBeClose(t *testing.T, what string, got, want []float32, tolerance float64) {
+	t.Helper()
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= tolerance*(1+math.Abs(float64(want[i])))) {
+			t.Fatalf("%s: element %d is %v, want %v", what, i, got[i], want[i])
+		}
+	}
+}
+
+// forEachEngine covers every instruction set and precision that this processor has.
+func forEachEngine(t *testing.T, test func(t *testing.T, e *Engine)) {
+	for _, r := range supported() {
+		for _, bfloat16 := range []bool{false, true} {
+			if e, err := newEngine(r, bfloat16); err == nil {
+				t.Run(fmt.Sprintf("%s/bfloat16=%t", r.name, bfloat16), func(t *testing.T) { test(t, e) })
+			}
+		}
+	}
+}
+
+func TestRoutinesMatchPortable(t *testing.T) {
+	// Each case gets five vectors of n elements and one of 4n, and may return a scalar in v[4][0].
+	cases := map[string]func(r routines, v [6][]float32){
+		"scale":         func(r routines, v [6][]float32) { r.scale(v[0], v[1], 0.3) },
+		"add":           func(r routines, v [6][]float32) { r.add(v[0], v[1], v[2]) },
+		"dot":           func(r routines, v [6][]float32) { v[4][0] = r.dot(v[0], v[1]) },
+		"largest":       func(r routines, v [6][]float32) { v[4][0] = r.largest(v[0]) },
+		"firstAbove":    func(r routines, v [6][]float32) { v[4][0] = float32(r.firstAbove(v[0], 1.8)) },
+		"tanh":          func(r routines, v [6][]float32) { v[1][0] *= 1000; r.tanh(v[0], v[1]) },
+		"tanhGrad":      func(r routines, v [6][]float32) { r.tanhGrad(v[0], v[1], v[2]) },
+		"wherePositive": func(r routines, v [6][]float32) { r.wherePositive(v[0], v[1], v[2]) },
+		"expSum":        func(r routines, v [6][]float32) { v[0][0] = Impossible; v[4][0] = r.expSum(v[0], 1) },
+		"softmax":       func(r routines, v [6][]float32) { r.softmax(v[0], 7) },
+		"softmaxGrad":   func(r routines, v [6][]float32) { r.softmaxGrad(v[0], v[1], 0.25) },
+		"dropout":       func(r routines, v [6][]float32) { r.dropout(v[0], v[1], math.MaxUint32-9, 1<<22, 1.5) },
+		"cell":          func(r routines, v [6][]float32) { r.cell(v[0], v[1], v[5], v[2]) },
+		"cellGrad":      func(r routines, v [6][]float32) { r.cellGrad(v[5], v[0], v[1], v[2], v[3]) },
+		"norm":          func(r routines, v [6][]float32) { r.norm(v[0], v[1], v[2], v[3], 1/float32(len(v[0]))) },
+		"normGrad": func(r routines, v [6][]float32) {
+			r.normGrad(v[0], v[1], v[2], v[3], v[4], 1/float32(len(v[0])))
+		},
+		"adam": func(r routines, v [6][]float32) {
+			expSum(v[3], 0)
+			r.adam(v[0], v[1], v[2], v[3], 0.5, 0.9, 0.99, 0.1, 1e-8)
+		},
+	}
+	for _, r := range supported()[1:] {
+		for name, run := range cases {
+			for _, n := range []int{1, 3, 7, 8, 9, 15, 16, 17, 31, 33, 100, 257} {
+				results := func(r routines) (all []float32) {
+					rng := rand.New(rand.NewPCG(1, uint64(n)))
+					var vectors, buffers [6][]float32
+					for i := range vectors {
+						m, buffer := guarded(rng, 1, n*(1+3*(i/5)))
+						vectors[i], buffers[i] = m.Row(0), buffer
+					}
+					run(r, vectors)
+					return slices.Concat(buffers[:]...)
+				}
+				mustBeClose(t, fmt.Sprintf("%s %s of %d", r.name, name, n), results(r), results(portable), 3e-5)
+			}
+		}
+	}
+}
+
+// operand rounds x as the engine does before it multiplies.
+func (e *Engine) operand(x float32) float64 {
+	if e.format.perWord == 2 {
+		bits := math.Float32bits(x)
+		x = math.Float32frombits((bits + 0x7fff + bits>>16&1) &^ 0xffff)
+	}
+	return float64(x)
+}
+
+func TestProductsMatchTheirDefinition(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, e *Engine) {
+		rng := rand.New(rand.NewPCG(2, 3))
+		sizes := []int{1, 2, 3, 5, 7, 8, 13, 16, 23, 31, 32, 33, 70}
+		size := func() int { return sizes[rng.IntN(len(sizes))] }
+		for trial := range 150 {
+			m, k, n := size(), size(), size()
+			if trial%10 == 0 { // past one block of rows and of depth
+				m, k = 131+trial, 600+trial/10
+			}
+			e.SetThreads(1 + trial%3)
+			a, b, bias := random(rng, m, k), random(rng, k, n), random(rng, 1, n)
+			aT, bT := NewMat(k, m), NewMat(n, k)
+			e.transpose(aT, a)
+			e.transpose(bT, b)
+			var packed, packedT Packed
+			e.Pack(&packed, b)
+			e.PackTransposed(&packedT, bT)
+
+			check := func(name string, product func(c Mat), init func(c Mat, i, j int) float32) {
+				c, buffer := guarded(rng, m, n)
+				want := slices.Clone(buffer)
+				for i := range m {
+					for j := range n {
+						sum := float64(init(c, i, j))
+						for x := range k {
+							sum += e.operand(a.Row(i)[x]) * e.operand(b.Row(x)[j])
+						}
+						want[len(buffer)-len(c.from(i, j))] = float32(sum)
+					}
+				}
+				product(c)
+				mustBeClose(t, fmt.Sprintf("%s %d×%d×%d", name, m, k, n), buffer, want, 2e-4)
+			}
+			itself := func(c Mat, i, j int) float32 { return c.Row(i)[j] }
+			check("Mul", func(c Mat) { e.Mul(c, a, &packed, Mat{}) }, func(Mat, int, int) float32 { return 0 })
+			check("Mul with bias", func(c Mat) { e.Mul(c, a, &packed, bias.Repeat(m)) }, func(_ Mat, _, j int) float32 { return bias.Data[j] })
+			check("Mul transposed", func(c Mat) { e.Mul(c, a, &packedT, c) }, itself)
+			sum, want := NewMat(1, n), make([]float32, n)
+			check("AddOuter", func(c Mat) { e.AddOuter(c, sum, aT, b) }, itself)
+			for x := range k * n {
+				want[x%n] += float32(e.operand(b.Row(x / n)[x%n]))
+			}
+			mustBeClose(t, "AddOuter's sum", sum.Data, want, 2e-4)
+		}
+	})
+}
+
+func TestAttentionMatchesItsDefinition(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, e *Engine) {
+		for _, size := range []int{5, 16, 41} {
+			rng := rand.New(rand.NewPCG(4, 5))
+			l := Layout{Heads: 3, Width: WidthFor(37), Memory: []Span{{0, 37}, {37, 2}}, Queries: []Span{{11, 7}, {0, 11}}}
+			dim := l.Heads * size
+			queries, memory, mask := random(rng, 18, dim), random(rng, 39, dim), random(rng, 18, l.Width)
+			memoryT, weights, mixed, spread := NewMat(2*dim, l.Width), NewMat(18, l.Heads*l.Width), random(rng, 18, dim), random(rng, 39, dim)
+			e.Transpose(memoryT, memory, l.Memory, 0)
+			e.Scores(weights, queries, memoryT, mask, l)
+			e.Softmax(weights, 0.5, l)
+			e.Mix(mixed, weights, memory, l)
+			e.Spread(spread, weights, queries, l)
+
+			wantMixed, wantSpread := NewMat(18, dim), NewMat(39, dim)
+			for g, span := range l.Memory {
+				for x := range l.Queries[g].Len * l.Heads {
+					i, at := l.Queries[g].Start+x/l.Heads, x%l.Heads*size
+					p := make([]float32, span.Len)
+					for j := range p {
+						p[j] = mask.Row(i)[j] + dot(queries.from(i, at)[:size], memory.from(span.Start+j, at))
+					}
+					softmax(p, 0.5)
+					for j := range p {
+						for d := at; d < at+size; d++ {
+							wantMixed.Row(i)[d] += p[j] * memory.Row(span.Start + j)[d]
+							wantSpread.Row(span.Start + j)[d] += p[j] * queries.Row(i)[d]
+						}
+					}
+				}
+			}
+			for i := range mixed.Rows {
+				mustBeClose(t, "Mix", mixed.Row(i), wantMixed.Row(i), 1e-4)
+			}
+			for i := range spread.Rows {
+				mustBeClose(t, "Spread", spread.Row(i), wantSpread.Row(i), 1e-4)
+			}
+		}
+	})
+}
+
+func TestLikeliestSkipsBannedClasses(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, e *Engine) {
+		logits := NewMat(1, 37)
+		for j := range logits.Data {
+			logits.Data[j] = float32(math.Log(float64(j*5%37 + 1))) // weights 1 to 37, shuffled
+		}
+		best, totals := [][]Choice{make([]Choice, 2)}, make([]float32, 1)
+		e.Likeliest(best, totals, logits, [][]int{{22}}) // the class of weight 37
+		const total = 36 * 37 / 2
+		got := []float32{float32(best[0][0].Class), best[0][0].P, float32(best[0][1].Class), best[0][1].P, logits.Data[1] / totals[0]}
+		mustBeClose(t, "Likeliest", got, []float32{7, 36.0 / total, 29, 35.0 / total, 6.0 / total}, 1e-6)
+	})
+}
+
+func TestDropoutDropsItsShareIndependently(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, e *Engine) {
+		x := Mat{300, 333, 333, slices.Repeat([]float32{1}, 300*333)}
+		e.Dropout(x, x, 0.2, 77)
+		n := float32(len(x.Data))
+		mean, neighbours := dot(x.Data, x.Data)*0.8/n, dot(x.Data[1:], x.Data)/n
+		mustBeClose(t, "moments", []float32{mean, neighbours}, []float32{1, 1}, 0.005)
+	})
+}
+
+func TestPanicOnAnotherThreadReachesTheCaller(t *testing.T) {
+	e, _ := NewEngine(false)
+	e.SetThreads(2)
+	defer func() {
+		if got := recover(); got != "last item" {
+			t.Errorf("recovered %v", got)
+		}
+	}()
+	e.each(100, minWork, func(i int) {
+		if i == 99 {
+			panic("last item")
+		}
+	})
+}
+
+func BenchmarkProducts(b *testing.B) {
+	for _, r := range supported() {
+		for _, bfloat16 := range []bool{false, true} {
+			e, err := newEngine(r, bfloat16)
+			if err != nil {
+				continue
+			}
+			for _, s := range [][3]int{{1700, 128, 512}, {1700, 384, 1536}, {64, 768, 1536}, {128, 128, 8000}} {
+				x, w, y := NewMat(s[0], s[1]), NewMat(s[1], s[2]), NewMat(s[0], s[2])
+				var p Packed
+				e.Pack(&p, w)
+				run := func(name string, product func()) {
+					b.Run(fmt.Sprintf("%s/bfloat16=%t/%s/%dx%dx%d", r.name, bfloat16, name, s[0], s[1], s[2]), func(b *testing.B) {
+						for b.Loop() {
+							product()
+						}
+						b.ReportMetric(2e-9*float64(s[0]*s[1]*s[2]*b.N)/b.Elapsed().Seconds(), "GFLOP/s")
+					})
+				}
+				run("Mul", func() { e.Mul(y, x, &p, Mat{}) })
+				run("AddOuter", func() { e.AddOuter(w, Mat{}, x, y) })
+			}
+		}
+	}
+}

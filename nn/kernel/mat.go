@@ -1,0 +1,102 @@
+// Package kernel does all the arithmetic of package nn: matrix products,
+// attention and element-wise functions, on the widest instructions that the
+// processor has.
+//
+// Every result is the same, bit for bit, on any number of threads: work is only
+// ever split between outputs, never inside one sum. Destinations come first in
+// each argument list. Shapes that do not fit are a bug in the caller, and panic.
+package kernel
+
+import "fmt"
+
+//go:generate go -C internal/gen run . -out ../../asm_amd64.s -stubs ../../asm_amd64.go -pkg kernel
+
+// A Mat is a view of a row-major matrix.
+type Mat struct {
+	Rows, Cols, Stride int
+	Data               []float32
+}
+
+// NewMat returns a matrix of zeros.
+func NewMat(rows, cols int) Mat { return Mat{rows, cols, cols, make([]float32, rows*cols)} }
+
+// Row returns the elements of row i.
+func (m Mat) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
+
+// Slice returns a view of n rows from start.
+func (m Mat) Slice(start, n int) Mat {
+	if start+n > m.Rows {
+		panic(fmt.Sprintf("kernel: rows %d to %d of %d", start, start+n, m.Rows))
+	}
+	if n == 0 {
+		return Mat{0, m.Cols, m.Stride, nil}
+	}
+	return Mat{n, m.Cols, m.Stride, m.from(start, 0)}
+}
+
+// Columns returns a view of n columns from start.
+func (m Mat) Columns(start, n int) Mat {
+	if start+n > m.Cols {
+		panic(fmt.Sprintf("kernel: columns %d to %d of %d", start, start+n, m.Cols))
+	}
+	return Mat{m.Rows, n, m.Stride, m.Data[min(start, len(m.Data)):]}
+}
+
+// Repeat returns a view in which the first row stands n times.
+func (m Mat) Repeat(n int) Mat { return Mat{n, m.Cols, 0, m.Data} }
+
+func (m Mat) from(i, j int) []float32 { return m.Data[i*m.Stride+j:] }
+
+// mustBe guards the assembly, which checks no bounds.
+func (m Mat) mustBe(rows, cols int) {
+	if m.Rows != rows || m.Cols != cols || rows > 0 && len(m.Data) < (rows-1)*m.Stride+cols {
+		panic(fmt.Sprintf("kernel: got a %d×%d matrix of %d elements, want %d×%d", m.Rows, m.Cols, len(m.Data), rows, cols))
+	}
+}
+
+// A Span is a run of rows.
+type Span struct{ Start, Len int }
+
+// Of returns a view of the rows in s.
+func (m Mat) Of(s Span) Mat { return m.Slice(s.Start, s.Len) }
+
+// An Arena hands out matrices that all expire together, so that a training step
+// allocates nothing once the first few have run.
+type Arena struct {
+	blocks [][]float32 // each block's length is the part in use
+}
+
+const (
+	cacheLine  = 16 // elements
+	arenaBlock = 1 << 20
+)
+
+// New returns a matrix with undefined contents and no gaps between its rows.
+func (a *Arena) New(rows, cols int) Mat {
+	size := roundUp(rows*cols, cacheLine)
+	for i, block := range a.blocks {
+		if used := len(block); cap(block)-used >= size {
+			a.blocks[i] = block[:used+size]
+			return Mat{rows, cols, cols, block[used : used+rows*cols : used+rows*cols]}
+		}
+	}
+	a.blocks = append(a.blocks, make([]float32, 0, max(arenaBlock, 2*size)))
+	return a.New(rows, cols)
+}
+
+// Zeros returns a matrix of zeros.
+func (a *Arena) Zeros(rows, cols int) Mat {
+	m := a.New(rows, cols)
+	clear(m.Data)
+	return m
+}
+
+// Reset takes back every matrix that was handed out.
+func (a *Arena) Reset() {
+	for i := range a.blocks {
+		a.blocks[i] = a.blocks[i][:0]
+	}
+}
+
+func ceilDiv(n, d int) int { return (n + d - 1) / d }
+func roundUp(n, d int) int { return ceilDiv(n, d) * d }

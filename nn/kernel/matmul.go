@@ -1,0 +1,200 @@
+package kernel
+
+// Products are made of panels: strips of at most 32 columns of the right operand,
+// stored row after row. A word is 32 bits, which in bfloat16 hold two elements
+// that are neighbours along the summed dimension.
+const (
+	panelWidth = 32
+	blockDepth = 256 // words; a panel this deep fits the first-level cache
+	blockRows  = 128
+	tileRows   = 8
+)
+
+// A format is the number format of a product's operands.
+type format struct {
+	perWord int
+	panel   panelFunc
+	// narrow converts a row of the left operand. It is nil for float32.
+	narrow func(dst, src []float32)
+	// strip converts columns of the right operand to a panel.
+	strip func(dst, src []float32, stride, rows, cols int)
+}
+
+func float32Format(panel panelFunc) *format {
+	return &format{perWord: 1, panel: panel, strip: func(dst, src []float32, stride, rows, cols int) {
+		for i := range rows {
+			copy(dst[i*panelWidth:], src[i*stride:][:cols])
+		}
+	}}
+}
+
+func (f *format) words(elements int) int { return ceilDiv(elements, f.perWord) }
+
+// inWords returns the rows of a in this format. buffer must be able to hold them.
+func (f *format) inWords(buffer, a Mat) Mat {
+	if f.narrow == nil {
+		return a
+	}
+	for i := range a.Rows {
+		f.narrow(buffer.Row(i), a.Row(i))
+	}
+	return Mat{a.Rows, f.words(a.Cols), buffer.Stride, buffer.Data}
+}
+
+// block returns how many of k summed elements to take at a time: equal shares,
+// none much deeper than blockDepth.
+func (f *format) block(k int) int {
+	return roundUp(ceilDiv(k, ceilDiv(f.words(k), blockDepth)), panelWidth)
+}
+
+// Packed is a right operand that was laid out once for many products.
+type Packed struct {
+	rows, cols int
+	panels     Mat // one a row
+}
+
+func (p *Packed) resize(f *format, rows, cols int) {
+	if p.rows != rows || p.cols != cols {
+		*p = Packed{rows, cols, NewMat(ceilDiv(cols, panelWidth), f.words(rows)*panelWidth)}
+	}
+}
+
+// widthAt returns the width of the panel that starts at column j of n.
+func widthAt(j, n int) int { return min(panelWidth, n-j) }
+
+// Pack sets p to b.
+func (e *Engine) Pack(p *Packed, b Mat) {
+	p.resize(e.format, b.Rows, b.Cols)
+	e.strips(p.panels, b)
+}
+
+func (e *Engine) strips(panels, b Mat) {
+	b.mustBe(b.Rows, b.Cols)
+	e.each(panels.Rows, panels.Cols, func(i int) {
+		j := i * panelWidth
+		e.format.strip(panels.Row(i), b.from(0, j), b.Stride, b.Rows, widthAt(j, b.Cols))
+	})
+}
+
+// PackTransposed sets p to bᵀ.
+func (e *Engine) PackTransposed(p *Packed, b Mat) {
+	f := e.format
+	p.resize(f, b.Cols, b.Rows)
+	e.split(p.panels.Rows, p.panels.Cols, func(scratch *Arena, lo, hi int) {
+		buffer := scratch.New(panelWidth, roundUp(f.words(b.Cols), cacheLine))
+		for i := lo; i < hi; i++ {
+			rows := f.inWords(buffer, b.Slice(i*panelWidth, widthAt(i*panelWidth, b.Rows)))
+			e.transpose(Mat{rows.Cols, rows.Rows, panelWidth, p.panels.Row(i)}, rows)
+		}
+	})
+}
+
+// transpose lets its last band of 8 rows overlap the one before, which is quicker
+// than finishing element by element.
+func (e *Engine) transpose(dst, src Mat) {
+	dst.mustBe(src.Cols, src.Rows)
+	src.mustBe(src.Rows, src.Cols)
+	done := 0
+	if src.Rows >= 8 && src.Cols >= 8 {
+		done = src.Cols &^ 7
+		for band := 0; band < src.Rows; band += 8 {
+			i := min(band, src.Rows-8)
+			e.routines.transposeBand(dst.from(0, i), src.from(i, 0), dst.Stride, src.Stride, done/8)
+		}
+	}
+	if done < src.Cols {
+		transposeAny(dst.from(done, 0), src.from(0, done), dst.Stride, src.Stride, src.Rows, src.Cols-done)
+	}
+}
+
+var zeros [panelWidth]float32
+
+// orZeros returns m from (i, j) on and its stride, or zeros if m is the zero Mat.
+func (m Mat) orZeros(i, j int) ([]float32, int) {
+	if m.Data == nil {
+		return zeros[:], 0
+	}
+	return m.from(i, j), m.Stride
+}
+
+// Mul sets c = a·b + init. init may be c itself, a repeated row, or the zero Mat.
+func (e *Engine) Mul(c, a Mat, b *Packed, init Mat) {
+	c.mustBe(a.Rows, b.cols)
+	a.mustBe(c.Rows, b.rows)
+	if init.Data != nil {
+		init.mustBe(c.Rows, c.Cols)
+	}
+	tiles, panels := ceilDiv(c.Rows, tileRows), b.panels.Rows
+	cost := e.format.words(b.rows) * 4
+	if tiles >= 2*len(e.scratch) { // rows keep each thread to the data it made
+		e.split(tiles, panels*cost, func(scratch *Arena, lo, hi int) {
+			e.mul(scratch, c, a, b, init, lo*tileRows, min(hi*tileRows, c.Rows), 0, panels)
+		})
+		return
+	}
+	e.split(panels, tiles*cost, func(scratch *Arena, lo, hi int) {
+		e.mul(scratch, c, a, b, init, 0, c.Rows, lo, hi)
+	})
+}
+
+// mul makes rows top to bottom of panels first to last, both exclusive at the end.
+func (e *Engine) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bottom, first, last int) {
+	if top == bottom {
+		return
+	}
+	f := e.format
+	block := f.block(a.Cols)
+	height := roundUp(ceilDiv(bottom-top, ceilDiv(bottom-top, blockRows)), tileRows)
+	buffer := scratch.New(height, f.words(block))
+	for i := top; i < bottom; i += height {
+		sofar := init
+		for k := 0; k < a.Cols; k += block {
+			left := f.inWords(buffer, a.Slice(i, min(height, bottom-i)).Columns(k, min(block, a.Cols-k)))
+			for p := first; p < last; p++ {
+				j := p * panelWidth
+				start, startStride := sofar.orZeros(i, j)
+				f.panel(c.from(i, j), start, left.Data, b.panels.from(p, f.words(k)*panelWidth),
+					c.Stride, startStride, left.Stride, 1, panelWidth, left.Rows, widthAt(j, c.Cols), left.Cols)
+			}
+			sofar = c
+		}
+	}
+}
+
+// AddOuter adds aᵀ·b to c, and the sum of b's rows to sum unless that is the zero
+// Mat. These are the gradients of a linear layer's weights and bias.
+func (e *Engine) AddOuter(c, sum, a, b Mat) {
+	c.mustBe(a.Cols, b.Cols)
+	b.mustBe(a.Rows, c.Cols)
+	if sum.Data != nil {
+		sum.mustBe(1, c.Cols)
+	}
+	if a.Rows == 0 {
+		return
+	}
+	f := e.format
+	block := f.block(a.Rows)
+	e.shared.Reset()
+	left := e.shared.New(ceilDiv(a.Cols, panelWidth), f.words(block)*panelWidth)
+	one := f.inWords(e.shared.New(1, cacheLine), Mat{1, 2, 2, []float32{1, 1}}).Data
+	for k := 0; k < a.Rows; k += block {
+		rows := min(block, a.Rows-k)
+		depth := f.words(rows)
+		e.strips(left, a.Slice(k, rows))
+		e.split(ceilDiv(c.Cols, panelWidth), depth*c.Rows, func(scratch *Arena, lo, hi int) {
+			right := scratch.New(depth, panelWidth).Data
+			for j := lo * panelWidth; j < hi*panelWidth; j += panelWidth {
+				cols := widthAt(j, c.Cols)
+				f.strip(right, b.from(k, j), b.Stride, rows, cols)
+				for i := 0; i < c.Rows; i += panelWidth {
+					out := c.from(i, j)
+					f.panel(out, out, left.Row(i/panelWidth), right,
+						c.Stride, c.Stride, 1, panelWidth, panelWidth, widthAt(i, c.Rows), cols, depth)
+				}
+				if sum.Data != nil {
+					f.panel(sum.Data[j:], sum.Data[j:], one, right, 0, 0, 0, 0, panelWidth, 1, cols, depth)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,113 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/ctrltext/ctrltext/nn/kernel"
+)
+
+// multiHead is what the Transformer's two kinds of attention share.
+type multiHead struct {
+	heads  int
+	tokens *Tokens
+	attention
+	weights Mat
+}
+
+func (m *multiHead) remember(c *Context, memory Mat, spans []Span) {
+	keys, values := halves(memory)
+	m.attention = newAttention(c, m.tokens.lasting(c), keys, values, spans, m.heads, m.gainFor(keys))
+}
+
+func (m *multiHead) gainFor(keys Mat) float32 {
+	return float32(1 / math.Sqrt(float64(keys.Cols/m.heads)))
+}
+
+func (m *multiHead) answer(c *Context, q, mask Mat) Mat {
+	out := c.Keep.New(q.Rows, q.Cols)
+	m.weights = m.newWeights(&c.Keep, q.Rows)
+	m.attend(c, out, m.weights, q, mask, m.tokens.Spans)
+	return out
+}
+
+func (m *multiHead) answerGrad(c *Context, dq, dMemory, q, dOut Mat) {
+	m.startBackward(c)
+	dScores := m.newWeights(&c.Temp, q.Rows)
+	m.attendGrad(c, dq, dScores, dOut, m.weights, m.tokens.Spans)
+	m.memoryGrad(c, dMemory, dScores, m.weights, q, dOut, m.tokens.Spans)
+}
+
+type crossAttention struct {
+	multiHead
+	memory *Tokens
+}
+
+func (a *crossAttention) forward(c *Context, q Mat, memory []Mat) Mat {
+	if a.tokens.starting() {
+		a.remember(c, memory[0], a.memory.Spans)
+	}
+	return a.answer(c, q, Mat{})
+}
+
+func (a *crossAttention) backward(c *Context, q, dy Mat) (Mat, []Mat) {
+	dq, dMemory := c.Temp.New(q.Rows, q.Cols), c.Keep.New(a.keys.Rows, 2*q.Cols)
+	a.answerGrad(c, dq, dMemory, q, dy)
+	return dq, []Mat{dMemory}
+}
+
+// selfAttention takes rows that each hold a query, a key and a value.
+type selfAttention struct {
+	multiHead
+	causal bool
+}
+
+func splitQuery(x Mat) (q, memory Mat) {
+	return x.Columns(0, x.Cols/3), x.Columns(x.Cols/3, 2*x.Cols/3)
+}
+
+func (a *selfAttention) forward(c *Context, x Mat, _ []Mat) Mat {
+	q, memory := splitQuery(x)
+	if s := a.tokens.Search; s != nil {
+		a.cache(c, memory, s)
+		return a.answer(c, q, s.ancestry.Slice(0, q.Rows))
+	}
+	a.remember(c, memory, a.tokens.Spans)
+	if !a.causal {
+		return a.answer(c, q, Mat{})
+	}
+	future := c.Temp.Zeros(a.layout.Width, a.layout.Width)
+	for i := range future.Rows {
+		for j := i + 1; j < future.Cols; j++ {
+			future.Row(i)[j] = kernel.Impossible
+		}
+	}
+	return a.answer(c, q, gathered(c, &c.Temp, future, a.tokens.positions()))
+}
+
+// cache appends one step's keys and values to those of the steps before.
+func (a *selfAttention) cache(c *Context, memory Mat, s *Search) {
+	keys, values := halves(memory)
+	sequences, capacity := len(a.tokens.Spans), s.width*s.maxSteps
+	if s.step == 0 {
+		a.attention = attention{
+			layout: kernel.Layout{Heads: a.heads, Width: s.ancestry.Cols, Memory: make([]Span, sequences)},
+			gain:   a.gainFor(keys),
+			keysT:  s.arena.New(sequences*keys.Cols, s.ancestry.Cols),
+			values: s.arena.New(sequences*capacity, values.Cols),
+		}
+	}
+	used := s.step * s.width
+	c.Transpose(a.keysT, keys, a.tokens.Spans, used)
+	for i, span := range a.tokens.Spans {
+		a.layout.Memory[i] = Span{Start: i * capacity, Len: used + s.width}
+		c.Copy(a.values.Slice(i*capacity+used, span.Len), values.Of(span))
+	}
+}
+
+func (a *selfAttention) backward(c *Context, x, dy Mat) (Mat, []Mat) {
+	dx := c.Temp.New(x.Rows, x.Cols)
+	q, _ := splitQuery(x)
+	dq, dMemory := splitQuery(dx)
+	a.answerGrad(c, dq, dMemory, q, dy)
+	return dx, nil
+}

@@ -1,0 +1,72 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/ctrltext/ctrltext/nn/kernel"
+)
+
+// A Param is a matrix of weights and its gradient.
+type Param struct {
+	Name        string
+	Value, Grad Mat
+
+	// Products read the weights packed, forward and transposed. Each copy is made
+	// when it is first needed after a change.
+	packed [2]kernel.Packed
+	fresh  [2]bool
+}
+
+func (p *Param) forward(c *Context) *kernel.Packed    { return p.pack(0, c.Pack) }
+func (p *Param) transposed(c *Context) *kernel.Packed { return p.pack(1, c.PackTransposed) }
+
+func (p *Param) pack(i int, pack func(*kernel.Packed, Mat)) *kernel.Packed {
+	if !p.fresh[i] {
+		pack(&p.packed[i], p.Value)
+		p.fresh[i] = true
+	}
+	return &p.packed[i]
+}
+
+// Changed must follow any write to Value.
+func (p *Param) Changed() { p.fresh = [2]bool{} }
+
+// Params are the weights of one network, and make its layers.
+type Params struct {
+	List []*Param
+	rng  *rand.Rand
+}
+
+// NewParams returns an empty set whose initial values come from seed.
+func NewParams(seed uint64) *Params { return &Params{rng: rand.New(rand.NewPCG(seed, 0))} }
+
+func (ps *Params) add(name string, rows, cols int, draw func() float64) *Param {
+	p := &Param{Name: name, Value: kernel.NewMat(rows, cols), Grad: kernel.NewMat(rows, cols)}
+	for i := range p.Value.Data {
+		p.Value.Data[i] = float32(draw())
+	}
+	ps.List = append(ps.List, p)
+	return p
+}
+
+// uniform draws from ±1/√fanIn.
+func (ps *Params) uniform(name string, rows, cols, fanIn int) *Param {
+	limit := 1 / math.Sqrt(float64(fanIn))
+	return ps.add(name, rows, cols, func() float64 { return (2*ps.rng.Float64() - 1) * limit })
+}
+
+// Count returns the number of weights.
+func (ps *Params) Count() (n int) {
+	for _, p := range ps.List {
+		n += len(p.Value.Data)
+	}
+	return n
+}
+
+// ClearGrads discards the gradients gathered since the last update.
+func (ps *Params) ClearGrads() {
+	for _, p := range ps.List {
+		clear(p.Grad.Data)
+	}
+}

@@ -1,0 +1,78 @@
+package nn
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"unsafe"
+
+	"github.com/google/renameio/v2"
+	"github.com/nlpodyssey/safetensors"
+)
+
+// A Tensor is a named matrix to save or load.
+type Tensor struct {
+	Name  string
+	Value Mat
+	param *Param // to tell of a load
+}
+
+// Tensors returns the weights.
+func (ps *Params) Tensors() (all []Tensor) {
+	for _, p := range ps.List {
+		all = append(all, Tensor{p.Name, p.Value, p})
+	}
+	return all
+}
+
+// Bytes returns the tensor's memory, which is little-endian on every supported processor.
+func (t Tensor) Bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t.Value.Data))), 4*len(t.Value.Data))
+}
+
+func (t Tensor) shape() []uint64 { return []uint64{uint64(t.Value.Rows), uint64(t.Value.Cols)} }
+
+// Save writes a safetensors file. The file appears whole or not at all.
+func Save(path string, tensors []Tensor) (err error) {
+	views := map[string]safetensors.TensorView{}
+	for _, t := range tensors {
+		if views[t.Name], err = safetensors.NewTensorView(safetensors.F32, t.shape(), t.Bytes()); err != nil {
+			return err
+		}
+	}
+	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o644))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Cleanup()) }()
+	buffered := bufio.NewWriter(file)
+	if err := errors.Join(safetensors.SerializeToWriter(views, nil, buffered), buffered.Flush()); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+// Load fills tensors from a safetensors file, which may hold others too.
+func Load(path string, tensors []Tensor) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	file, err := safetensors.Deserialize(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for _, t := range tensors {
+		view, ok := file.Tensor(t.Name)
+		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), t.shape()) {
+			return fmt.Errorf("%s: no float32 tensor %s of shape %v", path, t.Name, t.shape())
+		}
+		copy(t.Bytes(), view.Data())
+		if t.param != nil {
+			t.param.Changed()
+		}
+	}
+	return nil
+}
