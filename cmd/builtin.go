@@ -1,9 +1,15 @@
 package cmd
 
 import (
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/baselines/advst"
+	"github.com/ctrltext/ctrltext/baselines/attncopy"
+	"github.com/ctrltext/ctrltext/baselines/mast"
 	"github.com/ctrltext/ctrltext/baselines/rule"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics"
+	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 	"github.com/ctrltext/ctrltext/runs"
 )
@@ -12,7 +18,12 @@ import (
 func Builtin() App {
 	return App{
 		Methods: []experiments.Method{
+			attncopy.Method,
 			rule.Method,
+			mast.Method,
+			advst.Method,
+			models.LSTM,
+			models.Transformer,
 		},
 		Metrics: []experiments.Metric{
 			metrics.StyleBLEU,
@@ -20,6 +31,7 @@ func Builtin() App {
 			metrics.Verbatim,
 			metrics.Perplexity,
 		},
-		Kernel: runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()},
+		Commands: []*cobra.Command{benchCommand()},
+		Kernel:   runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()},
 	}
 }

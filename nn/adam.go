@@ -16,12 +16,12 @@ type Adam struct {
 	params        *Params
 	maxNorm       float64
 	first, second []Mat // the moments
-	updates       Mat   // 1×1, so that it is saved like the rest
+	updates       Scalar
 }
 
 // NewAdam returns an optimiser that scales gradients down to at most maxNorm.
 func NewAdam(e *kernel.Engine, params *Params, maxNorm float64) *Adam {
-	a := &Adam{engine: e, params: params, maxNorm: maxNorm, updates: kernel.NewMat(1, 1)}
+	a := &Adam{engine: e, params: params, maxNorm: maxNorm}
 	for _, p := range params.List {
 		a.first = append(a.first, kernel.NewMat(p.Value.Rows, p.Value.Cols))
 		a.second = append(a.second, kernel.NewMat(p.Value.Rows, p.Value.Cols))
@@ -30,7 +30,7 @@ func NewAdam(e *kernel.Engine, params *Params, maxNorm float64) *Adam {
 }
 
 // Updates returns the number of updates so far.
-func (a *Adam) Updates() int { return int(a.updates.Data[0]) }
+func (a *Adam) Updates() int { return int(a.updates[0]) }
 
 // Update steps against the gradients at the given learning rate, and clears them.
 func (a *Adam) Update(rate float64) error {
@@ -42,7 +42,7 @@ func (a *Adam) Update(rate float64) error {
 	if math.IsNaN(squares) || math.IsInf(squares, 0) {
 		return ErrDiverged
 	}
-	a.updates.Data[0]++
+	a.updates[0]++
 	t := float64(a.Updates())
 	correction := math.Sqrt(1 - math.Pow(beta2, t))
 	step := kernel.AdamStep{
@@ -60,7 +60,7 @@ func (a *Adam) Update(rate float64) error {
 
 // Tensors returns the weights and all that is needed to go on training them.
 func (a *Adam) Tensors() []Tensor {
-	all := append(a.params.Tensors(), Tensor{Name: "adam.updates", Value: a.updates})
+	all := append(a.params.Tensors(), a.updates.Tensor("adam.updates"))
 	for i, p := range a.params.List {
 		all = append(all, Tensor{Name: "adam.first." + p.Name, Value: a.first[i]}, Tensor{Name: "adam.second." + p.Name, Value: a.second[i]})
 	}

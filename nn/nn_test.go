@@ -80,7 +80,9 @@ var encoders = map[string]layer{
 	},
 	"TransformerEncoder": func(ps *nn.Params) applier {
 		l := ps.TransformerEncoder("encoder", shape)
-		return func(g, mg *nn.Graph, x, m *nn.Node, xs, _ *nn.Tokens) *nn.Node { return nn.Stack(g, l.Encode(g, x, xs), m) }
+		return func(g, mg *nn.Graph, x, m *nn.Node, xs, _ *nn.Tokens) *nn.Node {
+			return nn.Stack(g, l.Encode(g, x, xs), m)
+		}
 	},
 	"rows": func(ps *nn.Params) applier {
 		mix, norm, index := ps.Dense("mix", 2*width, width), ps.Norm("norm", width), tokens([]int{4, 0, 4, 16, 2})

@@ -27,6 +27,14 @@ func (ps *Params) Tensors() (all []Tensor) {
 	return all
 }
 
+// A Scalar is a number that is saved along with tensors.
+type Scalar [1]float32
+
+// Tensor returns a view of s.
+func (s *Scalar) Tensor(name string) Tensor {
+	return Tensor{Name: name, Value: Mat{Rows: 1, Cols: 1, Stride: 1, Data: s[:]}}
+}
+
 // Bytes returns the tensor's memory, which is little-endian on every supported processor.
 func (t Tensor) Bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t.Value.Data))), 4*len(t.Value.Data))

@@ -57,6 +57,15 @@ func (m Mat) mustBe(rows, cols int) {
 // A Span is a run of rows.
 type Span struct{ Start, Len int }
 
+// Rows lists the rows in s.
+func (s Span) Rows() []int {
+	rows := make([]int, s.Len)
+	for i := range rows {
+		rows[i] = s.Start + i
+	}
+	return rows
+}
+
 // Of returns a view of the rows in s.
 func (m Mat) Of(s Span) Mat { return m.Slice(s.Start, s.Len) }
 

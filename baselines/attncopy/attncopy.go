@@ -1,0 +1,32 @@
+// Package attncopy is AttnCopy-S2S of section 6.1: the paper's LSTM as a plain
+// data-to-text model, which never sees the reference.
+package attncopy
+
+import (
+	"context"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models"
+)
+
+// Method is the baseline.
+var Method = experiments.Method{
+	Name:    "attncopy",
+	Summary: "AttnCopy-S2S: describes the record, and ignores the reference.",
+	Version: models.Version,
+	New:     func() experiments.System { return &system{models.DefaultRecipe()} },
+}
+
+type system struct{ models.Recipe }
+
+// resolved spends the updates of pretraining, which needs a reference, on Eq. 2.
+func (s system) resolved() models.Recipe {
+	s.IgnoreReference = true
+	return s.Recipe
+}
+
+func (s system) Stage() experiments.Stage { return s.resolved().Stage() }
+
+func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
+	return s.resolved().Train(ctx, env, func(m *models.Model) models.Objective { return models.Joint(m, 1, 0) })
+}

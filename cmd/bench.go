@@ -1,0 +1,61 @@
+package cmd
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models"
+	"github.com/ctrltext/ctrltext/nn/kernel"
+)
+
+func benchCommand() *cobra.Command {
+	var (
+		bench             models.Benchmark
+		dataset           string
+		asJSON, inFloat32 bool
+	)
+	c := &cobra.Command{
+		Use:   "bench",
+		Short: "Time training and beam search",
+		Args:  cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			err := errors.Join(models.Within("--threads", bench.Threads, 1, 1024),
+				models.Within("--steps", bench.Updates, 1, 1e6), models.Within("--decode", bench.Sentences, 1, 1e6))
+			if err != nil {
+				return err
+			}
+			if bench.Precision = experiments.Float32; kernel.HasBFloat16() && !inFloat32 {
+				bench.Precision = experiments.BFloat16
+			}
+			datasets, err := loadDatasets(c.Context(), c.ErrOrStderr(), dataset)
+			if err != nil {
+				return err
+			}
+			speed, err := bench.Run(c.Context(), datasets[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return json.NewEncoder(c.OutOrStdout()).Encode(speed)
+			}
+			_, err = fmt.Fprintf(c.OutOrStdout(), "%s %d on %s (%s, %s, threads: %d): %.0f training tokens/s, %.1f sentences/s\n",
+				bench.Arch, bench.Dim, dataset, kernel.Name(), bench.Precision, bench.Threads, speed.TrainTokens, speed.Sentences)
+			return err
+		},
+	}
+	flags := c.Flags()
+	flags.StringVar(&dataset, "dataset", "nba", "the dataset to train on")
+	flags.StringVar(&bench.Arch, "arch", "lstm", "lstm or transformer")
+	flags.IntVar(&bench.Dim, "dim", 384, "the model's width")
+	flags.IntVar(&bench.Batch, "batch", 32, "instances in an update")
+	flags.IntVar(&bench.Threads, "threads", 1, "threads to use")
+	flags.IntVar(&bench.Updates, "steps", 20, "updates to time")
+	flags.IntVar(&bench.Sentences, "decode", 128, "sentences to time")
+	flags.BoolVar(&inFloat32, "float32", false, "multiply in float32 even if the processor has bfloat16")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	return c
+}

@@ -1,0 +1,122 @@
+package models
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/nn"
+)
+
+// An Example asks the model to write Target from a record and a reference.
+type Example struct {
+	Record    corpus.Record
+	Reference int // an index among the batch's references, which are encoded once each
+	Target    corpus.Sentence
+	// Weight multiplies the example's loss. With 0, only its states are computed.
+	Weight float32
+}
+
+// Records is a batch of records, with one row a tuple.
+type Records struct{ Values, Types, Entities nn.Tokens }
+
+// A Batch is examples as ids. A model's graphs read it each time they run.
+type Batch struct {
+	model *Model
+
+	references nn.Tokens
+	records    Records
+	memory     nn.Tokens // each example's rows among the references' and then the records'
+	copyable   nn.Tokens // the output id of each tuple's value
+	banned     [][]int   // the words that each example cannot generate
+
+	// Inputs has the decoder's rows: the start mark, then the target.
+	Inputs  nn.Tokens
+	targets []int // the output ids of the target, then the end mark
+	weights []float32
+}
+
+// hideRate is the share of values that a batch shows to a copying model as unknown,
+// which teaches it to place names and numbers that it has never seen.
+const hideRate = 0.02
+
+// setExamples fills the batch for training.
+func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, seed uint64) {
+	v := b.model.vocabulary
+	var hidden []string
+	if b.model.network.Copy {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		for _, id := range v.values {
+			if rng.Float64() < hideRate {
+				hidden = append(hidden, v.words.Token(id))
+			}
+		}
+	}
+	b.setSources(references, examples, hidden)
+	b.Inputs.Reset()
+	b.targets, b.weights = b.targets[:0], b.weights[:0]
+	for _, e := range examples {
+		b.Inputs.Add(append([]int{startID}, ids(v.words, e.Target, hidden)...)...)
+		for _, word := range e.Target {
+			b.targets = append(b.targets, v.outputID(word, e.Record))
+		}
+		b.targets, b.weights = append(b.targets, endID), append(b.weights, e.Weight)
+	}
+}
+
+func ids(v *nn.Vocabulary, tokens, hidden []string) []int {
+	result := make([]int, len(tokens), len(tokens)+1)
+	for i, token := range tokens {
+		if !slices.Contains(hidden, token) {
+			result[i] = v.ID(token)
+		}
+	}
+	return result
+}
+
+// setSources fills what the encoders read.
+func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hidden []string) {
+	v := b.model.vocabulary
+	b.references.Reset()
+	for _, reference := range references {
+		b.references.Add(append(ids(v.words, reference, hidden), endID)...)
+	}
+	b.records.Reset()
+	b.memory.Reset()
+	b.copyable.Reset()
+	b.banned = b.banned[:0]
+	for i, e := range examples {
+		b.records.add(v, e.Record, hidden)
+		values := make([]int, len(e.Record))
+		for j, t := range e.Record {
+			values[j] = v.outputID(t.Value, e.Record)
+		}
+		b.copyable.Add(values...)
+		b.banned = append(b.banned, b.model.banned(values))
+		if !b.model.network.IgnoreReference {
+			tuples := b.copyable.Spans[i]
+			tuples.Start += len(b.references.IDs)
+			b.memory.Add(append(b.references.Spans[e.Reference].Rows(), tuples.Rows()...)...)
+		}
+	}
+}
+
+// Reset empties the batch.
+func (r *Records) Reset() {
+	r.Values.Reset()
+	r.Types.Reset()
+	r.Entities.Reset()
+}
+
+// Add appends a record, numbered as m numbers it.
+func (r *Records) Add(m *Model, record corpus.Record) { r.add(m.vocabulary, record, nil) }
+
+func (r *Records) add(v *vocabulary, record corpus.Record, hidden []string) {
+	var values, types, entities []string
+	for _, t := range record {
+		values, types, entities = append(values, t.Value), append(types, t.Type), append(entities, t.Entity)
+	}
+	r.Values.Add(ids(v.symbols, values, hidden)...)
+	r.Types.Add(ids(v.types, types, nil)...)
+	r.Entities.Add(ids(v.symbols, entities, hidden)...)
+}

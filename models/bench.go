@@ -1,0 +1,87 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// A Benchmark times the full objective and beam search, through the code that runs use.
+type Benchmark struct {
+	Arch                string // lstm or transformer
+	Dim, Batch, Threads int
+	Updates, Sentences  int // how many to time
+	Precision           experiments.Precision
+}
+
+// Speed is the result of a Benchmark.
+type Speed struct {
+	Arch       string `json:"arch"`
+	Dim        int    `json:"dim"`
+	Threads    int    `json:"threads"`
+	BFloat16   bool   `json:"bf16"`
+	Parameters int    `json:"parameters"`
+	// TrainTokens counts the tokens of y and y′, end marks included.
+	TrainTokens float64 `json:"train_tokens_per_s"`
+	// Sentences are searched at width 5 for exactly 25 steps.
+	Sentences float64 `json:"sentences_per_s"`
+}
+
+func (b Benchmark) system() (p proposed, err error) {
+	t := defaultTransformer()
+	t.Width, t.Batch, t.Copy, t.Coverage, t.Anneal = b.Dim, b.Batch, true, 1, false
+	switch b.Arch {
+	case "transformer":
+		return t.resolved(), t.Validate()
+	case "lstm":
+		t.Dropout = DefaultRecipe().Dropout
+		return t.proposed, t.proposed.Validate()
+	}
+	return p, fmt.Errorf("the architecture is %q, but must be lstm or transformer", b.Arch)
+}
+
+// Run times training on data's training split, and search on the start of its test split.
+func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error) {
+	p, err := b.system()
+	if err != nil {
+		return Speed{}, err
+	}
+	env := &experiments.Env{Train: data.Train, Seed: 1, Precision: b.Precision, Plot: func(string, int, float64) {}}
+	env.Threads = func() int { return b.Threads }
+	t, err := p.newTrainer(env, p.objective)
+	if err != nil {
+		return Speed{}, err
+	}
+	speed := Speed{Arch: b.Arch, Dim: b.Dim, Threads: b.Threads, BFloat16: b.Precision == experiments.BFloat16, Parameters: t.model.params.Count()}
+
+	const untimed = 3
+	var start time.Time
+	var tokens int
+	for n := range untimed + b.Updates {
+		if n == untimed {
+			start, tokens = time.Now(), 0
+		}
+		if err := cmp.Or(ctx.Err(), t.update()); err != nil {
+			return Speed{}, err
+		}
+		for _, in := range t.batches.Batch(n) {
+			tokens += len(in.Sentence) + len(in.Reference) + 2
+		}
+	}
+	speed.TrainTokens = float64(tokens) / time.Since(start).Seconds()
+
+	var inputs []corpus.Input
+	for _, in := range data.Test[:min(b.Sentences, len(data.Test))] {
+		inputs = append(inputs, corpus.Input{Record: in.Record, Reference: in.Reference})
+	}
+	start = time.Now()
+	searcher := t.model.NewSearcher(Decoding{Beam: 5, MaxLength: 25})
+	searcher.endless = true
+	_, err = searcher.Generate(ctx, inputs)
+	speed.Sentences = float64(len(inputs)) / time.Since(start).Seconds()
+	return speed, err
+}
