@@ -36,6 +36,12 @@ type Generator interface {
 	Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.Sentence, error)
 }
 
+// A Loader is a System that can write again, without training, from what Fit left
+// in env.Dir. env holds the same training split, and no Dev.
+type Loader interface {
+	Load(ctx context.Context, env *Env) (Generator, error)
+}
+
 // A Validator is a System that can refuse its settings before any work starts.
 type Validator interface {
 	Validate() error

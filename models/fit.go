@@ -56,6 +56,15 @@ func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective fu
 	return searcher, nn.Load(chosen, t.model.params.Tensors())
 }
 
+// Load implements experiments.Loader.
+func (r Recipe) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
+	model, err := newModel(r.Network, env)
+	if err != nil {
+		return nil, err
+	}
+	return model.NewSearcher(r.Decoding), nn.Load(filepath.Join(env.Dir, weightsFile), model.params.Tensors())
+}
+
 // pretraining is training with λ = η = 0 (section 6.1), which every system with the
 // same network shares.
 type pretraining struct {

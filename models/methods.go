@@ -77,6 +77,10 @@ func (t proposedTransformer) Validate() error {
 
 func (t proposedTransformer) Stage() experiments.Stage { return t.resolved().Stage() }
 
+func (t proposedTransformer) Load(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
+	return t.resolved().Load(ctx, env)
+}
+
 func (t proposedTransformer) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return t.resolved().Fit(ctx, env)
 }

@@ -82,7 +82,7 @@ func (s *Searcher) search(n int) ([]beam, error) {
 	for row := range best {
 		best[row] = make([]kernel.Choice, s.Beam+1)
 	}
-	inputs.Search.Start(n, s.Beam, s.MaxLength)
+	inputs.Search.Start(s.Beam, s.MaxLength)
 	var candidates []hypothesis
 	for step := 1; ; step++ {
 		banned := s.feed(beams)

@@ -23,8 +23,8 @@ type Adam struct {
 func NewAdam(e *kernel.Engine, params *Params, maxNorm float64) *Adam {
 	a := &Adam{engine: e, params: params, maxNorm: maxNorm}
 	for _, p := range params.List {
-		a.first = append(a.first, kernel.NewMat(p.Value.Rows, p.Value.Cols))
-		a.second = append(a.second, kernel.NewMat(p.Value.Rows, p.Value.Cols))
+		a.first = append(a.first, params.arena.Zeros(p.Value.Rows, p.Value.Cols))
+		a.second = append(a.second, params.arena.Zeros(p.Value.Rows, p.Value.Cols))
 	}
 	return a
 }

@@ -23,8 +23,8 @@ func newAttention(c *Context, arena *kernel.Arena, keys, values Mat, spans []Spa
 func halves(m Mat) (left, right Mat) { return m.Columns(0, m.Cols/2), m.Columns(m.Cols/2, m.Cols/2) }
 
 func (a *attention) transposed(c *Context, arena *kernel.Arena, memory Mat) Mat {
-	t := arena.New(len(a.layout.Memory)*memory.Cols, a.layout.Width)
-	c.Transpose(t, memory, a.layout.Memory, 0)
+	t := a.layout.NewTransposed(arena, memory.Cols)
+	c.Transpose(t, memory, a.layout)
 	return t
 }
 
@@ -35,7 +35,9 @@ func (a *attention) asking(queries []Span) kernel.Layout {
 }
 
 func (a *attention) newWeights(arena *kernel.Arena, queries int) Mat {
-	return arena.New(queries, a.layout.Heads*a.layout.Width)
+	cols := a.layout.Heads * a.layout.Width
+	// Rows a power of two apart would compete for the same few lines of cache.
+	return arena.New(queries, cols+cols/256*16).Columns(0, cols)
 }
 
 func (a *attention) weigh(c *Context, weights, q, mask Mat, queries []Span) {
@@ -85,7 +87,7 @@ func (o *pointOp) Forward(c *Context, in []Mat) Mat {
 	if o.queries.starting() {
 		o.attention = newAttention(c, o.queries.lasting(c), in[1], Mat{}, o.memory.Spans, 1, 1)
 	}
-	weights := o.newWeights(&c.Keep, in[0].Rows)
+	weights := c.Keep.New(in[0].Rows, o.layout.Width)
 	o.weigh(c, weights, in[0], Mat{}, o.queries.Spans)
 	return weights
 }

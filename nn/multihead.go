@@ -68,6 +68,7 @@ func splitQuery(x Mat) (q, memory Mat) {
 func (a *selfAttention) forward(c *Context, x Mat, _ []Mat) Mat {
 	q, memory := splitQuery(x)
 	if s := a.tokens.Search; s != nil {
+		s.assignSlots(a.tokens.Spans)
 		a.cache(c, memory, s)
 		return a.answer(c, q, s.ancestry.Slice(0, q.Rows))
 	}
@@ -84,24 +85,14 @@ func (a *selfAttention) forward(c *Context, x Mat, _ []Mat) Mat {
 	return a.answer(c, q, gathered(c, &c.Temp, future, a.tokens.positions()))
 }
 
-// cache appends one step's keys and values to those of the steps before.
+// cache adds one step's keys and values to those of the steps before.
 func (a *selfAttention) cache(c *Context, memory Mat, s *Search) {
 	keys, values := halves(memory)
-	sequences, capacity := len(a.tokens.Spans), s.width*s.maxSteps
 	if s.step == 0 {
-		a.attention = attention{
-			layout: kernel.Layout{Heads: a.heads, Width: s.ancestry.Cols, Memory: make([]Span, sequences)},
-			gain:   a.gainFor(keys),
-			keysT:  s.arena.New(sequences*keys.Cols, s.ancestry.Cols),
-			values: s.arena.New(sequences*capacity, values.Cols),
-		}
+		a.attention = attention{layout: kernel.Layout{Heads: a.heads, Width: s.ancestry.Cols, Memory: s.cached}, gain: a.gainFor(keys)}
+		a.keysT, a.values = a.layout.NewTransposed(&s.arena, keys.Cols), s.arena.New(len(s.cached)*a.layout.Width, values.Cols)
 	}
-	used := s.step * s.width
-	c.Transpose(a.keysT, keys, a.tokens.Spans, used)
-	for i, span := range a.tokens.Spans {
-		a.layout.Memory[i] = Span{Start: i * capacity, Len: used + s.width}
-		c.Copy(a.values.Slice(i*capacity+used, span.Len), values.Of(span))
-	}
+	c.Remember(a.keysT, a.values, keys, values, s.slots, a.asking(a.tokens.Spans))
 }
 
 func (a *selfAttention) backward(c *Context, x, dy Mat) (Mat, []Mat) {

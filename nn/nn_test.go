@@ -140,7 +140,7 @@ func TestSearchStepsMatchWholeSequences(t *testing.T) {
 				step.Add(second...)
 				run(t, g)
 			}
-			step.Search.Start(2, 2, 4)
+			step.Search.Start(2, 4)
 			advance(nil, []int{1, 1}, []int{1, 2})
 			advance([]int{0, 0, 3, 2}, []int{4, 5}, []int{6, 7})
 			advance([]int{2, 3}, nil, []int{8, 9})

@@ -34,15 +34,16 @@ func (p *Param) Changed() { p.fresh = [2]bool{} }
 
 // Params are the weights of one network, and make its layers.
 type Params struct {
-	List []*Param
-	rng  *rand.Rand
+	List  []*Param
+	rng   *rand.Rand
+	arena kernel.Arena
 }
 
 // NewParams returns an empty set whose initial values come from seed.
 func NewParams(seed uint64) *Params { return &Params{rng: rand.New(rand.NewPCG(seed, 0))} }
 
 func (ps *Params) add(name string, rows, cols int, draw func() float64) *Param {
-	p := &Param{Name: name, Value: kernel.NewMat(rows, cols), Grad: kernel.NewMat(rows, cols)}
+	p := &Param{Name: name, Value: ps.arena.Zeros(rows, cols), Grad: ps.arena.Zeros(rows, cols)}
 	for i := range p.Value.Data {
 		p.Value.Data[i] = float32(draw())
 	}

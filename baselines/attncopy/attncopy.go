@@ -14,19 +14,16 @@ var Method = experiments.Method{
 	Name:    "attncopy",
 	Summary: "AttnCopy-S2S: describes the record, and ignores the reference.",
 	Version: models.Version,
-	New:     func() experiments.System { return &system{models.DefaultRecipe()} },
+	New: func() experiments.System {
+		s := &system{models.DefaultRecipe()}
+		s.IgnoreReference = true
+		return s
+	},
 }
 
 type system struct{ models.Recipe }
 
-// resolved spends the updates of pretraining, which needs a reference, on Eq. 2.
-func (s system) resolved() models.Recipe {
-	s.IgnoreReference = true
-	return s.Recipe
-}
-
-func (s system) Stage() experiments.Stage { return s.resolved().Stage() }
-
+// Fit trains on Eq. 2 alone, as its pretraining does.
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
-	return s.resolved().Train(ctx, env, func(m *models.Model) models.Objective { return models.Joint(m, 1, 0) })
+	return s.Train(ctx, env, func(m *models.Model) models.Objective { return models.Joint(m, 1, 0) })
 }

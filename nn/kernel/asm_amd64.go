@@ -56,7 +56,7 @@ func normGradAVX2(d []float32, dGain []float32, dBias []float32, x []float32, ga
 func adamAVX2(w []float32, g []float32, m []float32, s []float32, clip float32, beta1 float32, beta2 float32, rate float32, epsilon float32)
 
 //go:noescape
-func panelAVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int)
+func panelAVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
 
 //go:noescape
 func transposeBandAVX2(dst []float32, src []float32, dstStride int, srcStride int, blocks int)
@@ -113,10 +113,10 @@ func normGradAVX512(d []float32, dGain []float32, dBias []float32, x []float32, 
 func adamAVX512(w []float32, g []float32, m []float32, s []float32, clip float32, beta1 float32, beta2 float32, rate float32, epsilon float32)
 
 //go:noescape
-func panelAVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int)
+func panelAVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
 
 //go:noescape
-func panelBF16AVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int)
+func panelBF16AVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
 
 //go:noescape
 func narrowAVX512(dst []float32, src []float32)

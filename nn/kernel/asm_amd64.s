@@ -1895,83 +1895,86 @@ DATA all1e3ce508<>+48(SB)/8, $0x1e3ce5081e3ce508
 DATA all1e3ce508<>+56(SB)/8, $0x1e3ce5081e3ce508
 GLOBL all1e3ce508<>(SB), RODATA|NOPTR, $64
 
-// func panelAVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int)
+// func panelAVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·panelAVX2(SB), NOSPLIT, $0-160
+TEXT ·panelAVX2(SB), NOSPLIT, $0-192
 	MOVQ c_base+0(FP), AX
 	MOVQ init_base+24(FP), CX
 	MOVQ a_base+48(FP), DX
 	MOVQ rows+136(FP), BX
-	MOVQ cols+144(FP), SI
-	CMPQ SI, $0x18
+	MOVQ next_base+160(FP), SI
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x18
 	JLE  narrower85
 
 tile86:
 	CMPQ       BX, $0x03
 	JL         shorter87
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DI)
 	VXORPS     Y3, Y3, Y3
-	ADDQ       DI, SI
+	ADDQ       R8, DI
 	VXORPS     Y4, Y4, Y4
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
-	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DI)
 	VXORPS     Y7, Y7, Y7
-	ADDQ       DI, SI
+	ADDQ       R8, DI
 	VXORPS     Y8, Y8, Y8
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
-	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DI)
 	VXORPS     Y11, Y11, Y11
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
 	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       aStep+120(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step88:
-	VBROADCASTSS (R11), Y13
-	VBROADCASTSS (R11)(SI*1), Y14
-	VBROADCASTSS (R11)(SI*2), Y15
-	VMOVUPS      (R10), Y12
+	VBROADCASTSS (R12), Y13
+	VBROADCASTSS (R12)(DI*1), Y14
+	VBROADCASTSS (R12)(DI*2), Y15
+	VMOVUPS      (R11), Y12
 	VFMADD231PS  Y12, Y13, Y0
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y12, Y15, Y8
-	VMOVUPS      32(R10), Y12
+	VMOVUPS      32(R11), Y12
 	VFMADD231PS  Y12, Y13, Y1
 	VFMADD231PS  Y12, Y14, Y5
 	VFMADD231PS  Y12, Y15, Y9
-	VMOVUPS      64(R10), Y12
+	VMOVUPS      64(R11), Y12
 	VFMADD231PS  Y12, Y13, Y2
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y12, Y15, Y10
-	VMOVUPS      96(R10), Y12
+	VMOVUPS      96(R11), Y12
 	VFMADD231PS  Y12, Y13, Y3
 	VFMADD231PS  Y12, Y14, Y7
 	VFMADD231PS  Y12, Y15, Y11
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step88
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y12
 	VADDPS       Y12, Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -1984,9 +1987,9 @@ step88:
 	VMOVUPS      96(CX), Y12
 	VADDPS       Y12, Y3, Y3
 	VMOVUPS      Y3, 96(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y12
 	VADDPS       Y12, Y4, Y4
 	VMOVUPS      Y4, (AX)
@@ -1999,9 +2002,9 @@ step88:
 	VMOVUPS      96(CX), Y12
 	VADDPS       Y12, Y7, Y7
 	VMOVUPS      Y7, 96(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y12
 	VADDPS       Y12, Y8, Y8
 	VMOVUPS      Y8, (AX)
@@ -2014,9 +2017,9 @@ step88:
 	VMOVUPS      96(CX), Y12
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      Y11, 96(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done84
 	JMP          tile86
@@ -2025,57 +2028,59 @@ shorter87:
 tile89:
 	CMPQ       BX, $0x02
 	JL         shorter90
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DI)
 	VXORPS     Y3, Y3, Y3
-	ADDQ       DI, SI
+	ADDQ       R8, DI
 	VXORPS     Y4, Y4, Y4
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
-	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DI)
 	VXORPS     Y7, Y7, Y7
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
 	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       aStep+120(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step91:
-	VBROADCASTSS (R11), Y9
-	VBROADCASTSS (R11)(SI*1), Y10
-	VMOVUPS      (R10), Y8
+	VBROADCASTSS (R12), Y9
+	VBROADCASTSS (R12)(DI*1), Y10
+	VMOVUPS      (R11), Y8
 	VFMADD231PS  Y8, Y9, Y0
 	VFMADD231PS  Y8, Y10, Y4
-	VMOVUPS      32(R10), Y8
+	VMOVUPS      32(R11), Y8
 	VFMADD231PS  Y8, Y9, Y1
 	VFMADD231PS  Y8, Y10, Y5
-	VMOVUPS      64(R10), Y8
+	VMOVUPS      64(R11), Y8
 	VFMADD231PS  Y8, Y9, Y2
 	VFMADD231PS  Y8, Y10, Y6
-	VMOVUPS      96(R10), Y8
+	VMOVUPS      96(R11), Y8
 	VFMADD231PS  Y8, Y9, Y3
 	VFMADD231PS  Y8, Y10, Y7
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step91
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y8
 	VADDPS       Y8, Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -2088,9 +2093,9 @@ step91:
 	VMOVUPS      96(CX), Y8
 	VADDPS       Y8, Y3, Y3
 	VMOVUPS      Y3, 96(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y8
 	VADDPS       Y8, Y4, Y4
 	VMOVUPS      Y4, (AX)
@@ -2103,9 +2108,9 @@ step91:
 	VMOVUPS      96(CX), Y8
 	VADDPS       Y8, Y7, Y7
 	VMOVUPS      Y7, 96(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done84
 	JMP          tile89
@@ -2114,45 +2119,47 @@ shorter90:
 tile92:
 	CMPQ       BX, $0x01
 	JL         shorter93
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DI)
 	VXORPS     Y3, Y3, Y3
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
 	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       aStep+120(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step94:
-	VBROADCASTSS (R11), Y5
-	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R12), Y5
+	VMOVUPS      (R11), Y4
 	VFMADD231PS  Y4, Y5, Y0
-	VMOVUPS      32(R10), Y4
+	VMOVUPS      32(R11), Y4
 	VFMADD231PS  Y4, Y5, Y1
-	VMOVUPS      64(R10), Y4
+	VMOVUPS      64(R11), Y4
 	VFMADD231PS  Y4, Y5, Y2
-	VMOVUPS      96(R10), Y4
+	VMOVUPS      96(R11), Y4
 	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step94
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y4
 	VADDPS       Y4, Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -2165,9 +2172,9 @@ step94:
 	VMOVUPS      96(CX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      Y3, 96(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done84
 	JMP          tile92
@@ -2176,69 +2183,71 @@ shorter93:
 	JMP done84
 
 narrower85:
-	MOVQ cols+144(FP), SI
-	CMPQ SI, $0x10
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x10
 	JLE  narrower95
 
 tile96:
 	CMPQ       BX, $0x03
 	JL         shorter97
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
 	VXORPS     Y3, Y3, Y3
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
 	VXORPS     Y6, Y6, Y6
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
 	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       aStep+120(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step98:
-	VBROADCASTSS (R11), Y10
-	VBROADCASTSS (R11)(SI*1), Y11
-	VBROADCASTSS (R11)(SI*2), Y12
-	VMOVUPS      (R10), Y9
+	VBROADCASTSS (R12), Y10
+	VBROADCASTSS (R12)(DI*1), Y11
+	VBROADCASTSS (R12)(DI*2), Y12
+	VMOVUPS      (R11), Y9
 	VFMADD231PS  Y9, Y10, Y0
 	VFMADD231PS  Y9, Y11, Y3
 	VFMADD231PS  Y9, Y12, Y6
-	VMOVUPS      32(R10), Y9
+	VMOVUPS      32(R11), Y9
 	VFMADD231PS  Y9, Y10, Y1
 	VFMADD231PS  Y9, Y11, Y4
 	VFMADD231PS  Y9, Y12, Y7
-	VMOVUPS      64(R10), Y9
+	VMOVUPS      64(R11), Y9
 	VFMADD231PS  Y9, Y10, Y2
 	VFMADD231PS  Y9, Y11, Y5
 	VFMADD231PS  Y9, Y12, Y8
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step98
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y9
 	VADDPS       Y9, Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -2248,9 +2257,9 @@ step98:
 	VMOVUPS      64(CX), Y9
 	VADDPS       Y9, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y9
 	VADDPS       Y9, Y3, Y3
 	VMOVUPS      Y3, (AX)
@@ -2260,9 +2269,9 @@ step98:
 	VMOVUPS      64(CX), Y9
 	VADDPS       Y9, Y5, Y5
 	VMOVUPS      Y5, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y9
 	VADDPS       Y9, Y6, Y6
 	VMOVUPS      Y6, (AX)
@@ -2272,9 +2281,9 @@ step98:
 	VMOVUPS      64(CX), Y9
 	VADDPS       Y9, Y8, Y8
 	VMOVUPS      Y8, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done84
 	JMP          tile96
@@ -2283,52 +2292,54 @@ shorter97:
 tile99:
 	CMPQ       BX, $0x02
 	JL         shorter100
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
 	VXORPS     Y3, Y3, Y3
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
 	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       aStep+120(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step101:
-	VBROADCASTSS (R11), Y7
-	VBROADCASTSS (R11)(SI*1), Y8
-	VMOVUPS      (R10), Y6
+	VBROADCASTSS (R12), Y7
+	VBROADCASTSS (R12)(DI*1), Y8
+	VMOVUPS      (R11), Y6
 	VFMADD231PS  Y6, Y7, Y0
 	VFMADD231PS  Y6, Y8, Y3
-	VMOVUPS      32(R10), Y6
+	VMOVUPS      32(R11), Y6
 	VFMADD231PS  Y6, Y7, Y1
 	VFMADD231PS  Y6, Y8, Y4
-	VMOVUPS      64(R10), Y6
+	VMOVUPS      64(R11), Y6
 	VFMADD231PS  Y6, Y7, Y2
 	VFMADD231PS  Y6, Y8, Y5
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step101
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y6
 	VADDPS       Y6, Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -2338,9 +2349,9 @@ step101:
 	VMOVUPS      64(CX), Y6
 	VADDPS       Y6, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y6
 	VADDPS       Y6, Y3, Y3
 	VMOVUPS      Y3, (AX)
@@ -2350,9 +2361,9 @@ step101:
 	VMOVUPS      64(CX), Y6
 	VADDPS       Y6, Y5, Y5
 	VMOVUPS      Y5, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done84
 	JMP          tile99
@@ -2361,42 +2372,44 @@ shorter100:
 tile102:
 	CMPQ       BX, $0x01
 	JL         shorter103
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
 	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       aStep+120(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step104:
-	VBROADCASTSS (R11), Y4
-	VMOVUPS      (R10), Y3
+	VBROADCASTSS (R12), Y4
+	VMOVUPS      (R11), Y3
 	VFMADD231PS  Y3, Y4, Y0
-	VMOVUPS      32(R10), Y3
+	VMOVUPS      32(R11), Y3
 	VFMADD231PS  Y3, Y4, Y1
-	VMOVUPS      64(R10), Y3
+	VMOVUPS      64(R11), Y3
 	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step104
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y3
 	VADDPS       Y3, Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -2406,9 +2419,9 @@ step104:
 	VMOVUPS      64(CX), Y3
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done84
 	JMP          tile102
@@ -2417,86 +2430,88 @@ shorter103:
 	JMP done84
 
 narrower95:
-	MOVQ cols+144(FP), SI
-	CMPQ SI, $0x08
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x08
 	JLE  narrower105
 
 tile106:
 	CMPQ       BX, $0x03
 	JL         shorter107
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
-	VXORPS     Y1, Y1, Y1
-	ADDQ       DI, SI
-	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (SI)
-	VXORPS     Y3, Y3, Y3
-	ADDQ       DI, SI
-	VXORPS     Y4, Y4, Y4
-	PREFETCHT0 (SI)
-	VXORPS     Y5, Y5, Y5
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	ADDQ       R8, DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	VXORPS     Y4, Y4, Y4
+	PREFETCHT0 (DI)
+	VXORPS     Y5, Y5, Y5
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step108:
-	VBROADCASTSS (R11), Y7
-	VBROADCASTSS (R11)(SI*1), Y8
-	VBROADCASTSS (R11)(SI*2), Y9
-	VMOVUPS      (R10), Y6
+	VBROADCASTSS (R12), Y7
+	VBROADCASTSS (R12)(DI*1), Y8
+	VBROADCASTSS (R12)(DI*2), Y9
+	VMOVUPS      (R11), Y6
 	VFMADD231PS  Y6, Y7, Y0
 	VFMADD231PS  Y6, Y8, Y2
 	VFMADD231PS  Y6, Y9, Y4
-	VMOVUPS      32(R10), Y6
+	VMOVUPS      32(R11), Y6
 	VFMADD231PS  Y6, Y7, Y1
 	VFMADD231PS  Y6, Y8, Y3
 	VFMADD231PS  Y6, Y9, Y5
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step108
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y6
 	VADDPS       Y6, Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX), Y6
 	VADDPS       Y6, Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y6
 	VADDPS       Y6, Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      32(CX), Y6
 	VADDPS       Y6, Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y6
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      32(CX), Y6
 	VADDPS       Y6, Y5, Y5
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done84
 	JMP          tile106
@@ -2505,63 +2520,65 @@ shorter107:
 tile109:
 	CMPQ       BX, $0x02
 	JL         shorter110
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
-	VXORPS     Y1, Y1, Y1
-	ADDQ       DI, SI
-	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (SI)
-	VXORPS     Y3, Y3, Y3
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	ADDQ       R8, DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step111:
-	VBROADCASTSS (R11), Y5
-	VBROADCASTSS (R11)(SI*1), Y6
-	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R12), Y5
+	VBROADCASTSS (R12)(DI*1), Y6
+	VMOVUPS      (R11), Y4
 	VFMADD231PS  Y4, Y5, Y0
 	VFMADD231PS  Y4, Y6, Y2
-	VMOVUPS      32(R10), Y4
+	VMOVUPS      32(R11), Y4
 	VFMADD231PS  Y4, Y5, Y1
 	VFMADD231PS  Y4, Y6, Y3
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step111
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y4
 	VADDPS       Y4, Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX), Y4
 	VADDPS       Y4, Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y4
 	VADDPS       Y4, Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      32(CX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done84
 	JMP          tile109
@@ -2570,47 +2587,49 @@ shorter110:
 tile112:
 	CMPQ       BX, $0x01
 	JL         shorter113
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
-	VXORPS     Y1, Y1, Y1
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step114:
-	VBROADCASTSS (R11), Y3
-	VMOVUPS      (R10), Y2
+	VBROADCASTSS (R12), Y3
+	VMOVUPS      (R11), Y2
 	VFMADD231PS  Y2, Y3, Y0
-	VMOVUPS      32(R10), Y2
+	VMOVUPS      32(R11), Y2
 	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step114
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y2
 	VADDPS       Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX), Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done84
 	JMP          tile112
@@ -2619,70 +2638,72 @@ shorter113:
 	JMP done84
 
 narrower105:
-	MOVQ cols+144(FP), SI
-	CMPQ SI, $0x00
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x00
 	JLE  narrower115
 
 tile116:
 	CMPQ       BX, $0x03
 	JL         shorter117
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Y1, Y1, Y1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Y1, Y1, Y1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step118:
-	VBROADCASTSS (R11), Y4
-	VBROADCASTSS (R11)(SI*1), Y5
-	VBROADCASTSS (R11)(SI*2), Y6
-	VMOVUPS      (R10), Y3
+	VBROADCASTSS (R12), Y4
+	VBROADCASTSS (R12)(DI*1), Y5
+	VBROADCASTSS (R12)(DI*2), Y6
+	VMOVUPS      (R11), Y3
 	VFMADD231PS  Y3, Y4, Y0
 	VFMADD231PS  Y3, Y5, Y1
 	VFMADD231PS  Y3, Y6, Y2
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step118
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y3
 	VADDPS       Y3, Y0, Y0
 	VMOVUPS      Y0, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y3
 	VADDPS       Y3, Y1, Y1
 	VMOVUPS      Y1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y3
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done84
 	JMP          tile116
@@ -2691,52 +2712,54 @@ shorter117:
 tile119:
 	CMPQ       BX, $0x02
 	JL         shorter120
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Y1, Y1, Y1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Y1, Y1, Y1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step121:
-	VBROADCASTSS (R11), Y3
-	VBROADCASTSS (R11)(SI*1), Y4
-	VMOVUPS      (R10), Y2
+	VBROADCASTSS (R12), Y3
+	VBROADCASTSS (R12)(DI*1), Y4
+	VMOVUPS      (R11), Y2
 	VFMADD231PS  Y2, Y3, Y0
 	VFMADD231PS  Y2, Y4, Y1
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step121
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y2
 	VADDPS       Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      Y1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done84
 	JMP          tile119
@@ -2745,41 +2768,43 @@ shorter120:
 tile122:
 	CMPQ       BX, $0x01
 	JL         shorter123
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step124:
-	VBROADCASTSS (R11), Y2
-	VMOVUPS      (R10), Y1
+	VBROADCASTSS (R12), Y2
+	VMOVUPS      (R11), Y1
 	VFMADD231PS  Y1, Y2, Y0
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step124
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      Y0, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done84
 	JMP          tile122
@@ -4532,92 +4557,93 @@ done208:
 	VZEROUPPER
 	RET
 
-// func panelAVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int)
+// func panelAVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·panelAVX512(SB), NOSPLIT, $0-160
+TEXT ·panelAVX512(SB), NOSPLIT, $0-192
 	MOVQ  c_base+0(FP), AX
 	MOVQ  init_base+24(FP), CX
 	MOVQ  a_base+48(FP), DX
 	MOVQ  rows+136(FP), BX
-	MOVQ  cols+144(FP), SI
-	DECQ  SI
-	ANDQ  $0x0f, SI
-	INCQ  SI
-	MOVQ  $-1, DI
-	BZHIQ SI, DI, DI
-	KMOVD DI, K1
-	MOVQ  cols+144(FP), SI
-	CMPQ  SI, $0x10
+	MOVQ  next_base+160(FP), SI
+	MOVQ  cols+144(FP), DI
+	DECQ  DI
+	ANDQ  $0x0f, DI
+	INCQ  DI
+	MOVQ  $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVD R8, K1
+	MOVQ  cols+144(FP), DI
+	CMPQ  DI, $0x10
 	JLE   narrower210
 
 tile211:
 	CMPQ       BX, $0x08
 	JL         shorter212
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 (SI)
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z12, Z12, Z12
-	PREFETCHT0 (SI)
-	VXORPS     Z13, Z13, Z13
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z14, Z14, Z14
-	PREFETCHT0 (SI)
-	VXORPS     Z15, Z15, Z15
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z10, Z10, Z10
+	PREFETCHT0 (DI)
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z12, Z12, Z12
+	PREFETCHT0 (DI)
+	VXORPS     Z13, Z13, Z13
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z14, Z14, Z14
+	PREFETCHT0 (DI)
+	VXORPS     Z15, Z15, Z15
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step213:
-	VBROADCASTSS (R12), Z17
-	VBROADCASTSS (R12)(SI*1), Z18
-	VBROADCASTSS (R12)(SI*2), Z19
-	VBROADCASTSS (R12)(R10*1), Z20
-	VBROADCASTSS (R13), Z21
-	VBROADCASTSS (R13)(SI*1), Z22
-	VBROADCASTSS (R13)(SI*2), Z23
-	VBROADCASTSS (R13)(R10*1), Z24
-	VMOVUPS      (R11), Z16
+	VBROADCASTSS (R13), Z17
+	VBROADCASTSS (R13)(DI*1), Z18
+	VBROADCASTSS (R13)(DI*2), Z19
+	VBROADCASTSS (R13)(R11*1), Z20
+	VBROADCASTSS (R14), Z21
+	VBROADCASTSS (R14)(DI*1), Z22
+	VBROADCASTSS (R14)(DI*2), Z23
+	VBROADCASTSS (R14)(R11*1), Z24
+	VMOVUPS      (R12), Z16
 	VFMADD231PS  Z16, Z17, Z0
 	VFMADD231PS  Z16, Z18, Z2
 	VFMADD231PS  Z16, Z19, Z4
@@ -4626,7 +4652,7 @@ step213:
 	VFMADD231PS  Z16, Z22, Z10
 	VFMADD231PS  Z16, Z23, Z12
 	VFMADD231PS  Z16, Z24, Z14
-	VMOVUPS.Z    64(R11), K1, Z16
+	VMOVUPS.Z    64(R12), K1, Z16
 	VFMADD231PS  Z16, Z17, Z1
 	VFMADD231PS  Z16, Z18, Z3
 	VFMADD231PS  Z16, Z19, Z5
@@ -4635,87 +4661,89 @@ step213:
 	VFMADD231PS  Z16, Z22, Z11
 	VFMADD231PS  Z16, Z23, Z13
 	VFMADD231PS  Z16, Z24, Z15
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step213
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z10, Z10
 	VMOVUPS      Z10, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z11, Z11
 	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z12, Z12
 	VMOVUPS      Z12, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z13, Z13
 	VMOVUPS      Z13, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z14, Z14
 	VMOVUPS      Z14, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z15, Z15
 	VMOVUPS      Z15, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x08, BX
 	JZ           done209
 	JMP          tile211
@@ -4724,65 +4752,65 @@ shorter212:
 tile214:
 	CMPQ       BX, $0x07
 	JL         shorter215
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 (SI)
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z12, Z12, Z12
-	PREFETCHT0 (SI)
-	VXORPS     Z13, Z13, Z13
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z10, Z10, Z10
+	PREFETCHT0 (DI)
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z12, Z12, Z12
+	PREFETCHT0 (DI)
+	VXORPS     Z13, Z13, Z13
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step216:
-	VBROADCASTSS (R12), Z15
-	VBROADCASTSS (R12)(SI*1), Z16
-	VBROADCASTSS (R12)(SI*2), Z17
-	VBROADCASTSS (R12)(R10*1), Z18
-	VBROADCASTSS (R13), Z19
-	VBROADCASTSS (R13)(SI*1), Z20
-	VBROADCASTSS (R13)(SI*2), Z21
-	VMOVUPS      (R11), Z14
+	VBROADCASTSS (R13), Z15
+	VBROADCASTSS (R13)(DI*1), Z16
+	VBROADCASTSS (R13)(DI*2), Z17
+	VBROADCASTSS (R13)(R11*1), Z18
+	VBROADCASTSS (R14), Z19
+	VBROADCASTSS (R14)(DI*1), Z20
+	VBROADCASTSS (R14)(DI*2), Z21
+	VMOVUPS      (R12), Z14
 	VFMADD231PS  Z14, Z15, Z0
 	VFMADD231PS  Z14, Z16, Z2
 	VFMADD231PS  Z14, Z17, Z4
@@ -4790,7 +4818,7 @@ step216:
 	VFMADD231PS  Z14, Z19, Z8
 	VFMADD231PS  Z14, Z20, Z10
 	VFMADD231PS  Z14, Z21, Z12
-	VMOVUPS.Z    64(R11), K1, Z14
+	VMOVUPS.Z    64(R12), K1, Z14
 	VFMADD231PS  Z14, Z15, Z1
 	VFMADD231PS  Z14, Z16, Z3
 	VFMADD231PS  Z14, Z17, Z5
@@ -4798,78 +4826,80 @@ step216:
 	VFMADD231PS  Z14, Z19, Z9
 	VFMADD231PS  Z14, Z20, Z11
 	VFMADD231PS  Z14, Z21, Z13
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step216
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z10, Z10
 	VMOVUPS      Z10, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z11, Z11
 	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z12, Z12
 	VMOVUPS      Z12, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z13, Z13
 	VMOVUPS      Z13, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x07, BX
 	JZ           done209
 	JMP          tile214
@@ -4878,135 +4908,137 @@ shorter215:
 tile217:
 	CMPQ       BX, $0x06
 	JL         shorter218
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 (SI)
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z10, Z10, Z10
+	PREFETCHT0 (DI)
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step219:
-	VBROADCASTSS (R12), Z13
-	VBROADCASTSS (R12)(SI*1), Z14
-	VBROADCASTSS (R12)(SI*2), Z15
-	VBROADCASTSS (R12)(R10*1), Z16
-	VBROADCASTSS (R13), Z17
-	VBROADCASTSS (R13)(SI*1), Z18
-	VMOVUPS      (R11), Z12
+	VBROADCASTSS (R13), Z13
+	VBROADCASTSS (R13)(DI*1), Z14
+	VBROADCASTSS (R13)(DI*2), Z15
+	VBROADCASTSS (R13)(R11*1), Z16
+	VBROADCASTSS (R14), Z17
+	VBROADCASTSS (R14)(DI*1), Z18
+	VMOVUPS      (R12), Z12
 	VFMADD231PS  Z12, Z13, Z0
 	VFMADD231PS  Z12, Z14, Z2
 	VFMADD231PS  Z12, Z15, Z4
 	VFMADD231PS  Z12, Z16, Z6
 	VFMADD231PS  Z12, Z17, Z8
 	VFMADD231PS  Z12, Z18, Z10
-	VMOVUPS.Z    64(R11), K1, Z12
+	VMOVUPS.Z    64(R12), K1, Z12
 	VFMADD231PS  Z12, Z13, Z1
 	VFMADD231PS  Z12, Z14, Z3
 	VFMADD231PS  Z12, Z15, Z5
 	VFMADD231PS  Z12, Z16, Z7
 	VFMADD231PS  Z12, Z17, Z9
 	VFMADD231PS  Z12, Z18, Z11
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step219
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS      Z10, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z11, Z11
 	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x06, BX
 	JZ           done209
 	JMP          tile217
@@ -5015,118 +5047,120 @@ shorter218:
 tile220:
 	CMPQ       BX, $0x05
 	JL         shorter221
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step222:
-	VBROADCASTSS (R12), Z11
-	VBROADCASTSS (R12)(SI*1), Z12
-	VBROADCASTSS (R12)(SI*2), Z13
-	VBROADCASTSS (R12)(R10*1), Z14
-	VBROADCASTSS (R13), Z15
-	VMOVUPS      (R11), Z10
+	VBROADCASTSS (R13), Z11
+	VBROADCASTSS (R13)(DI*1), Z12
+	VBROADCASTSS (R13)(DI*2), Z13
+	VBROADCASTSS (R13)(R11*1), Z14
+	VBROADCASTSS (R14), Z15
+	VMOVUPS      (R12), Z10
 	VFMADD231PS  Z10, Z11, Z0
 	VFMADD231PS  Z10, Z12, Z2
 	VFMADD231PS  Z10, Z13, Z4
 	VFMADD231PS  Z10, Z14, Z6
 	VFMADD231PS  Z10, Z15, Z8
-	VMOVUPS.Z    64(R11), K1, Z10
+	VMOVUPS.Z    64(R12), K1, Z10
 	VFMADD231PS  Z10, Z11, Z1
 	VFMADD231PS  Z10, Z12, Z3
 	VFMADD231PS  Z10, Z13, Z5
 	VFMADD231PS  Z10, Z14, Z7
 	VFMADD231PS  Z10, Z15, Z9
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step222
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x05, BX
 	JZ           done209
 	JMP          tile220
@@ -5135,99 +5169,101 @@ shorter221:
 tile223:
 	CMPQ       BX, $0x04
 	JL         shorter224
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
 
 step225:
-	VBROADCASTSS (R12), Z9
-	VBROADCASTSS (R12)(SI*1), Z10
-	VBROADCASTSS (R12)(SI*2), Z11
-	VBROADCASTSS (R12)(R10*1), Z12
-	VMOVUPS      (R11), Z8
+	VBROADCASTSS (R13), Z9
+	VBROADCASTSS (R13)(DI*1), Z10
+	VBROADCASTSS (R13)(DI*2), Z11
+	VBROADCASTSS (R13)(R11*1), Z12
+	VMOVUPS      (R12), Z8
 	VFMADD231PS  Z8, Z9, Z0
 	VFMADD231PS  Z8, Z10, Z2
 	VFMADD231PS  Z8, Z11, Z4
 	VFMADD231PS  Z8, Z12, Z6
-	VMOVUPS.Z    64(R11), K1, Z8
+	VMOVUPS.Z    64(R12), K1, Z8
 	VFMADD231PS  Z8, Z9, Z1
 	VFMADD231PS  Z8, Z10, Z3
 	VFMADD231PS  Z8, Z11, Z5
 	VFMADD231PS  Z8, Z12, Z7
-	ADDQ         DI, R12
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step225
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x04, BX
 	JZ           done209
 	JMP          tile223
@@ -5236,82 +5272,84 @@ shorter224:
 tile226:
 	CMPQ       BX, $0x03
 	JL         shorter227
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step228:
-	VBROADCASTSS (R11), Z7
-	VBROADCASTSS (R11)(SI*1), Z8
-	VBROADCASTSS (R11)(SI*2), Z9
-	VMOVUPS      (R10), Z6
+	VBROADCASTSS (R12), Z7
+	VBROADCASTSS (R12)(DI*1), Z8
+	VBROADCASTSS (R12)(DI*2), Z9
+	VMOVUPS      (R11), Z6
 	VFMADD231PS  Z6, Z7, Z0
 	VFMADD231PS  Z6, Z8, Z2
 	VFMADD231PS  Z6, Z9, Z4
-	VMOVUPS.Z    64(R10), K1, Z6
+	VMOVUPS.Z    64(R11), K1, Z6
 	VFMADD231PS  Z6, Z7, Z1
 	VFMADD231PS  Z6, Z8, Z3
 	VFMADD231PS  Z6, Z9, Z5
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step228
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done209
 	JMP          tile226
@@ -5320,65 +5358,67 @@ shorter227:
 tile229:
 	CMPQ       BX, $0x02
 	JL         shorter230
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step231:
-	VBROADCASTSS (R11), Z5
-	VBROADCASTSS (R11)(SI*1), Z6
-	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R12), Z5
+	VBROADCASTSS (R12)(DI*1), Z6
+	VMOVUPS      (R11), Z4
 	VFMADD231PS  Z4, Z5, Z0
 	VFMADD231PS  Z4, Z6, Z2
-	VMOVUPS.Z    64(R10), K1, Z4
+	VMOVUPS.Z    64(R11), K1, Z4
 	VFMADD231PS  Z4, Z5, Z1
 	VFMADD231PS  Z4, Z6, Z3
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step231
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z4
 	VADDPS       Z4, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done209
 	JMP          tile229
@@ -5387,48 +5427,50 @@ shorter230:
 tile232:
 	CMPQ       BX, $0x01
 	JL         shorter233
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step234:
-	VBROADCASTSS (R11), Z3
-	VMOVUPS      (R10), Z2
+	VBROADCASTSS (R12), Z3
+	VMOVUPS      (R11), Z2
 	VFMADD231PS  Z2, Z3, Z0
-	VMOVUPS.Z    64(R10), K1, Z2
+	VMOVUPS.Z    64(R11), K1, Z2
 	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step234
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done209
 	JMP          tile232
@@ -5437,62 +5479,62 @@ shorter233:
 	JMP done209
 
 narrower210:
-	MOVQ cols+144(FP), SI
-	CMPQ SI, $0x00
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x00
 	JLE  narrower235
 
 tile236:
 	CMPQ       BX, $0x08
 	JL         shorter237
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step238:
-	VBROADCASTSS (R12), Z9
-	VBROADCASTSS (R12)(SI*1), Z10
-	VBROADCASTSS (R12)(SI*2), Z11
-	VBROADCASTSS (R12)(R10*1), Z12
-	VBROADCASTSS (R13), Z13
-	VBROADCASTSS (R13)(SI*1), Z14
-	VBROADCASTSS (R13)(SI*2), Z15
-	VBROADCASTSS (R13)(R10*1), Z16
-	VMOVUPS.Z    (R11), K1, Z8
+	VBROADCASTSS (R13), Z9
+	VBROADCASTSS (R13)(DI*1), Z10
+	VBROADCASTSS (R13)(DI*2), Z11
+	VBROADCASTSS (R13)(R11*1), Z12
+	VBROADCASTSS (R14), Z13
+	VBROADCASTSS (R14)(DI*1), Z14
+	VBROADCASTSS (R14)(DI*2), Z15
+	VBROADCASTSS (R14)(R11*1), Z16
+	VMOVUPS.Z    (R12), K1, Z8
 	VFMADD231PS  Z8, Z9, Z0
 	VFMADD231PS  Z8, Z10, Z1
 	VFMADD231PS  Z8, Z11, Z2
@@ -5501,63 +5543,65 @@ step238:
 	VFMADD231PS  Z8, Z14, Z5
 	VFMADD231PS  Z8, Z15, Z6
 	VFMADD231PS  Z8, Z16, Z7
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step238
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z5, Z5
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS      Z6, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z7, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x08, BX
 	JZ           done209
 	JMP          tile236
@@ -5566,51 +5610,51 @@ shorter237:
 tile239:
 	CMPQ       BX, $0x07
 	JL         shorter240
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step241:
-	VBROADCASTSS (R12), Z8
-	VBROADCASTSS (R12)(SI*1), Z9
-	VBROADCASTSS (R12)(SI*2), Z10
-	VBROADCASTSS (R12)(R10*1), Z11
-	VBROADCASTSS (R13), Z12
-	VBROADCASTSS (R13)(SI*1), Z13
-	VBROADCASTSS (R13)(SI*2), Z14
-	VMOVUPS.Z    (R11), K1, Z7
+	VBROADCASTSS (R13), Z8
+	VBROADCASTSS (R13)(DI*1), Z9
+	VBROADCASTSS (R13)(DI*2), Z10
+	VBROADCASTSS (R13)(R11*1), Z11
+	VBROADCASTSS (R14), Z12
+	VBROADCASTSS (R14)(DI*1), Z13
+	VBROADCASTSS (R14)(DI*2), Z14
+	VMOVUPS.Z    (R12), K1, Z7
 	VFMADD231PS  Z7, Z8, Z0
 	VFMADD231PS  Z7, Z9, Z1
 	VFMADD231PS  Z7, Z10, Z2
@@ -5618,57 +5662,59 @@ step241:
 	VFMADD231PS  Z7, Z12, Z4
 	VFMADD231PS  Z7, Z13, Z5
 	VFMADD231PS  Z7, Z14, Z6
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step241
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z5, Z5
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z6, Z6
 	VMOVUPS      Z6, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x07, BX
 	JZ           done209
 	JMP          tile239
@@ -5677,98 +5723,100 @@ shorter240:
 tile242:
 	CMPQ       BX, $0x06
 	JL         shorter243
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step244:
-	VBROADCASTSS (R12), Z7
-	VBROADCASTSS (R12)(SI*1), Z8
-	VBROADCASTSS (R12)(SI*2), Z9
-	VBROADCASTSS (R12)(R10*1), Z10
-	VBROADCASTSS (R13), Z11
-	VBROADCASTSS (R13)(SI*1), Z12
-	VMOVUPS.Z    (R11), K1, Z6
+	VBROADCASTSS (R13), Z7
+	VBROADCASTSS (R13)(DI*1), Z8
+	VBROADCASTSS (R13)(DI*2), Z9
+	VBROADCASTSS (R13)(R11*1), Z10
+	VBROADCASTSS (R14), Z11
+	VBROADCASTSS (R14)(DI*1), Z12
+	VMOVUPS.Z    (R12), K1, Z6
 	VFMADD231PS  Z6, Z7, Z0
 	VFMADD231PS  Z6, Z8, Z1
 	VFMADD231PS  Z6, Z9, Z2
 	VFMADD231PS  Z6, Z10, Z3
 	VFMADD231PS  Z6, Z11, Z4
 	VFMADD231PS  Z6, Z12, Z5
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step244
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x06, BX
 	JZ           done209
 	JMP          tile242
@@ -5777,87 +5825,89 @@ shorter243:
 tile245:
 	CMPQ       BX, $0x05
 	JL         shorter246
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step247:
-	VBROADCASTSS (R12), Z6
-	VBROADCASTSS (R12)(SI*1), Z7
-	VBROADCASTSS (R12)(SI*2), Z8
-	VBROADCASTSS (R12)(R10*1), Z9
-	VBROADCASTSS (R13), Z10
-	VMOVUPS.Z    (R11), K1, Z5
+	VBROADCASTSS (R13), Z6
+	VBROADCASTSS (R13)(DI*1), Z7
+	VBROADCASTSS (R13)(DI*2), Z8
+	VBROADCASTSS (R13)(R11*1), Z9
+	VBROADCASTSS (R14), Z10
+	VMOVUPS.Z    (R12), K1, Z5
 	VFMADD231PS  Z5, Z6, Z0
 	VFMADD231PS  Z5, Z7, Z1
 	VFMADD231PS  Z5, Z8, Z2
 	VFMADD231PS  Z5, Z9, Z3
 	VFMADD231PS  Z5, Z10, Z4
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step247
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x05, BX
 	JZ           done209
 	JMP          tile245
@@ -5866,74 +5916,76 @@ shorter246:
 tile248:
 	CMPQ       BX, $0x04
 	JL         shorter249
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
 
 step250:
-	VBROADCASTSS (R12), Z5
-	VBROADCASTSS (R12)(SI*1), Z6
-	VBROADCASTSS (R12)(SI*2), Z7
-	VBROADCASTSS (R12)(R10*1), Z8
-	VMOVUPS.Z    (R11), K1, Z4
+	VBROADCASTSS (R13), Z5
+	VBROADCASTSS (R13)(DI*1), Z6
+	VBROADCASTSS (R13)(DI*2), Z7
+	VBROADCASTSS (R13)(R11*1), Z8
+	VMOVUPS.Z    (R12), K1, Z4
 	VFMADD231PS  Z4, Z5, Z0
 	VFMADD231PS  Z4, Z6, Z1
 	VFMADD231PS  Z4, Z7, Z2
 	VFMADD231PS  Z4, Z8, Z3
-	ADDQ         DI, R12
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step250
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x04, BX
 	JZ           done209
 	JMP          tile248
@@ -5942,63 +5994,65 @@ shorter249:
 tile251:
 	CMPQ       BX, $0x03
 	JL         shorter252
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step253:
-	VBROADCASTSS (R11), Z4
-	VBROADCASTSS (R11)(SI*1), Z5
-	VBROADCASTSS (R11)(SI*2), Z6
-	VMOVUPS.Z    (R10), K1, Z3
+	VBROADCASTSS (R12), Z4
+	VBROADCASTSS (R12)(DI*1), Z5
+	VBROADCASTSS (R12)(DI*2), Z6
+	VMOVUPS.Z    (R11), K1, Z3
 	VFMADD231PS  Z3, Z4, Z0
 	VFMADD231PS  Z3, Z5, Z1
 	VFMADD231PS  Z3, Z6, Z2
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step253
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done209
 	JMP          tile251
@@ -6007,52 +6061,54 @@ shorter252:
 tile254:
 	CMPQ       BX, $0x02
 	JL         shorter255
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step256:
-	VBROADCASTSS (R11), Z3
-	VBROADCASTSS (R11)(SI*1), Z4
-	VMOVUPS.Z    (R10), K1, Z2
+	VBROADCASTSS (R12), Z3
+	VBROADCASTSS (R12)(DI*1), Z4
+	VMOVUPS.Z    (R11), K1, Z2
 	VFMADD231PS  Z2, Z3, Z0
 	VFMADD231PS  Z2, Z4, Z1
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step256
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done209
 	JMP          tile254
@@ -6061,41 +6117,43 @@ shorter255:
 tile257:
 	CMPQ       BX, $0x01
 	JL         shorter258
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step259:
-	VBROADCASTSS (R11), Z2
-	VMOVUPS.Z    (R10), K1, Z1
+	VBROADCASTSS (R12), Z2
+	VMOVUPS.Z    (R11), K1, Z1
 	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step259
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done209
 	JMP          tile257
@@ -6108,92 +6166,93 @@ done209:
 	VZEROUPPER
 	RET
 
-// func panelBF16AVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int)
+// func panelBF16AVX512(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·panelBF16AVX512(SB), NOSPLIT, $0-160
+TEXT ·panelBF16AVX512(SB), NOSPLIT, $0-192
 	MOVQ  c_base+0(FP), AX
 	MOVQ  init_base+24(FP), CX
 	MOVQ  a_base+48(FP), DX
 	MOVQ  rows+136(FP), BX
-	MOVQ  cols+144(FP), SI
-	DECQ  SI
-	ANDQ  $0x0f, SI
-	INCQ  SI
-	MOVQ  $-1, DI
-	BZHIQ SI, DI, DI
-	KMOVD DI, K1
-	MOVQ  cols+144(FP), SI
-	CMPQ  SI, $0x10
+	MOVQ  next_base+160(FP), SI
+	MOVQ  cols+144(FP), DI
+	DECQ  DI
+	ANDQ  $0x0f, DI
+	INCQ  DI
+	MOVQ  $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVD R8, K1
+	MOVQ  cols+144(FP), DI
+	CMPQ  DI, $0x10
 	JLE   narrower261
 
 tile262:
 	CMPQ       BX, $0x08
 	JL         shorter263
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 (SI)
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z12, Z12, Z12
-	PREFETCHT0 (SI)
-	VXORPS     Z13, Z13, Z13
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z14, Z14, Z14
-	PREFETCHT0 (SI)
-	VXORPS     Z15, Z15, Z15
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z10, Z10, Z10
+	PREFETCHT0 (DI)
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z12, Z12, Z12
+	PREFETCHT0 (DI)
+	VXORPS     Z13, Z13, Z13
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z14, Z14, Z14
+	PREFETCHT0 (DI)
+	VXORPS     Z15, Z15, Z15
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step264:
-	VBROADCASTSS (R12), Z17
-	VBROADCASTSS (R12)(SI*1), Z18
-	VBROADCASTSS (R12)(SI*2), Z19
-	VBROADCASTSS (R12)(R10*1), Z20
-	VBROADCASTSS (R13), Z21
-	VBROADCASTSS (R13)(SI*1), Z22
-	VBROADCASTSS (R13)(SI*2), Z23
-	VBROADCASTSS (R13)(R10*1), Z24
-	VMOVUPS      (R11), Z16
+	VBROADCASTSS (R13), Z17
+	VBROADCASTSS (R13)(DI*1), Z18
+	VBROADCASTSS (R13)(DI*2), Z19
+	VBROADCASTSS (R13)(R11*1), Z20
+	VBROADCASTSS (R14), Z21
+	VBROADCASTSS (R14)(DI*1), Z22
+	VBROADCASTSS (R14)(DI*2), Z23
+	VBROADCASTSS (R14)(R11*1), Z24
+	VMOVUPS      (R12), Z16
 	BYTE         $0x62
 	BYTE         $0xb2
 	BYTE         $0x76
@@ -6242,7 +6301,7 @@ step264:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf0
-	VMOVUPS.Z    64(R11), K1, Z16
+	VMOVUPS.Z    64(R12), K1, Z16
 	BYTE         $0x62
 	BYTE         $0xb2
 	BYTE         $0x76
@@ -6291,87 +6350,89 @@ step264:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf8
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step264
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z10, Z10
 	VMOVUPS      Z10, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z11, Z11
 	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z12, Z12
 	VMOVUPS      Z12, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z13, Z13
 	VMOVUPS      Z13, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z14, Z14
 	VMOVUPS      Z14, (AX)
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z15, Z15
 	VMOVUPS      Z15, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x08, BX
 	JZ           done260
 	JMP          tile262
@@ -6380,65 +6441,65 @@ shorter263:
 tile265:
 	CMPQ       BX, $0x07
 	JL         shorter266
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 (SI)
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z12, Z12, Z12
-	PREFETCHT0 (SI)
-	VXORPS     Z13, Z13, Z13
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z10, Z10, Z10
+	PREFETCHT0 (DI)
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z12, Z12, Z12
+	PREFETCHT0 (DI)
+	VXORPS     Z13, Z13, Z13
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step267:
-	VBROADCASTSS (R12), Z15
-	VBROADCASTSS (R12)(SI*1), Z16
-	VBROADCASTSS (R12)(SI*2), Z17
-	VBROADCASTSS (R12)(R10*1), Z18
-	VBROADCASTSS (R13), Z19
-	VBROADCASTSS (R13)(SI*1), Z20
-	VBROADCASTSS (R13)(SI*2), Z21
-	VMOVUPS      (R11), Z14
+	VBROADCASTSS (R13), Z15
+	VBROADCASTSS (R13)(DI*1), Z16
+	VBROADCASTSS (R13)(DI*2), Z17
+	VBROADCASTSS (R13)(R11*1), Z18
+	VBROADCASTSS (R14), Z19
+	VBROADCASTSS (R14)(DI*1), Z20
+	VBROADCASTSS (R14)(DI*2), Z21
+	VMOVUPS      (R12), Z14
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x06
@@ -6481,7 +6542,7 @@ step267:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe6
-	VMOVUPS.Z    64(R11), K1, Z14
+	VMOVUPS.Z    64(R12), K1, Z14
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x06
@@ -6524,78 +6585,80 @@ step267:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xee
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step267
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z10, Z10
 	VMOVUPS      Z10, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z11, Z11
 	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z12, Z12
 	VMOVUPS      Z12, (AX)
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z13, Z13
 	VMOVUPS      Z13, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x07, BX
 	JZ           done260
 	JMP          tile265
@@ -6604,59 +6667,59 @@ shorter266:
 tile268:
 	CMPQ       BX, $0x06
 	JL         shorter269
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 (SI)
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z10, Z10, Z10
+	PREFETCHT0 (DI)
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step270:
-	VBROADCASTSS (R12), Z13
-	VBROADCASTSS (R12)(SI*1), Z14
-	VBROADCASTSS (R12)(SI*2), Z15
-	VBROADCASTSS (R12)(R10*1), Z16
-	VBROADCASTSS (R13), Z17
-	VBROADCASTSS (R13)(SI*1), Z18
-	VMOVUPS      (R11), Z12
+	VBROADCASTSS (R13), Z13
+	VBROADCASTSS (R13)(DI*1), Z14
+	VBROADCASTSS (R13)(DI*2), Z15
+	VBROADCASTSS (R13)(R11*1), Z16
+	VBROADCASTSS (R14), Z17
+	VBROADCASTSS (R14)(DI*1), Z18
+	VMOVUPS      (R12), Z12
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x16
@@ -6693,7 +6756,7 @@ step270:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xd4
-	VMOVUPS.Z    64(R11), K1, Z12
+	VMOVUPS.Z    64(R12), K1, Z12
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x16
@@ -6730,69 +6793,71 @@ step270:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xdc
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step270
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS      Z10, (AX)
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z11, Z11
 	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x06, BX
 	JZ           done260
 	JMP          tile268
@@ -6801,53 +6866,53 @@ shorter269:
 tile271:
 	CMPQ       BX, $0x05
 	JL         shorter272
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (SI)
-	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z8, Z8, Z8
+	PREFETCHT0 (DI)
+	VXORPS     Z9, Z9, Z9
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step273:
-	VBROADCASTSS (R12), Z11
-	VBROADCASTSS (R12)(SI*1), Z12
-	VBROADCASTSS (R12)(SI*2), Z13
-	VBROADCASTSS (R12)(R10*1), Z14
-	VBROADCASTSS (R13), Z15
-	VMOVUPS      (R11), Z10
+	VBROADCASTSS (R13), Z11
+	VBROADCASTSS (R13)(DI*1), Z12
+	VBROADCASTSS (R13)(DI*2), Z13
+	VBROADCASTSS (R13)(R11*1), Z14
+	VBROADCASTSS (R14), Z15
+	VMOVUPS      (R12), Z10
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x26
@@ -6878,7 +6943,7 @@ step273:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xc2
-	VMOVUPS.Z    64(R11), K1, Z10
+	VMOVUPS.Z    64(R12), K1, Z10
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x26
@@ -6909,60 +6974,62 @@ step273:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xca
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step273
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z8, Z8
 	VMOVUPS      Z8, (AX)
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x05, BX
 	JZ           done260
 	JMP          tile271
@@ -6971,46 +7038,46 @@ shorter272:
 tile274:
 	CMPQ       BX, $0x04
 	JL         shorter275
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
 
 step276:
-	VBROADCASTSS (R12), Z9
-	VBROADCASTSS (R12)(SI*1), Z10
-	VBROADCASTSS (R12)(SI*2), Z11
-	VBROADCASTSS (R12)(R10*1), Z12
-	VMOVUPS      (R11), Z8
+	VBROADCASTSS (R13), Z9
+	VBROADCASTSS (R13)(DI*1), Z10
+	VBROADCASTSS (R13)(DI*2), Z11
+	VBROADCASTSS (R13)(R11*1), Z12
+	VMOVUPS      (R12), Z8
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x36
@@ -7035,7 +7102,7 @@ step276:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xf0
-	VMOVUPS.Z    64(R11), K1, Z8
+	VMOVUPS.Z    64(R12), K1, Z8
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x36
@@ -7060,50 +7127,52 @@ step276:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xf8
-	ADDQ         DI, R12
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step276
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS      Z6, (AX)
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x04, BX
 	JZ           done260
 	JMP          tile274
@@ -7112,40 +7181,40 @@ shorter275:
 tile277:
 	CMPQ       BX, $0x03
 	JL         shorter278
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step279:
-	VBROADCASTSS (R11), Z7
-	VBROADCASTSS (R11)(SI*1), Z8
-	VBROADCASTSS (R11)(SI*2), Z9
-	VMOVUPS      (R10), Z6
+	VBROADCASTSS (R12), Z7
+	VBROADCASTSS (R12)(DI*1), Z8
+	VBROADCASTSS (R12)(DI*2), Z9
+	VMOVUPS      (R11), Z6
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x46
@@ -7164,7 +7233,7 @@ step279:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xe6
-	VMOVUPS.Z    64(R10), K1, Z6
+	VMOVUPS.Z    64(R11), K1, Z6
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x46
@@ -7183,41 +7252,43 @@ step279:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xee
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step279
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS      Z4, (AX)
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done260
 	JMP          tile277
@@ -7226,34 +7297,34 @@ shorter278:
 tile280:
 	CMPQ       BX, $0x02
 	JL         shorter281
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step282:
-	VBROADCASTSS (R11), Z5
-	VBROADCASTSS (R11)(SI*1), Z6
-	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R12), Z5
+	VBROADCASTSS (R12)(DI*1), Z6
+	VMOVUPS      (R11), Z4
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x56
@@ -7266,7 +7337,7 @@ step282:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xd4
-	VMOVUPS.Z    64(R10), K1, Z4
+	VMOVUPS.Z    64(R11), K1, Z4
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x56
@@ -7279,32 +7350,34 @@ step282:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xdc
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step282
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z4
 	VADDPS       Z4, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS.Z    64(CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done260
 	JMP          tile280
@@ -7313,58 +7386,60 @@ shorter281:
 tile283:
 	CMPQ       BX, $0x01
 	JL         shorter284
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step285:
-	VBROADCASTSS (R11), Z3
-	VMOVUPS      (R10), Z2
+	VBROADCASTSS (R12), Z3
+	VMOVUPS      (R11), Z2
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x66
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xc2
-	VMOVUPS.Z    64(R10), K1, Z2
+	VMOVUPS.Z    64(R11), K1, Z2
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x66
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xca
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step285
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS      (CX), Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS.Z    64(CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done260
 	JMP          tile283
@@ -7373,62 +7448,62 @@ shorter284:
 	JMP done260
 
 narrower261:
-	MOVQ cols+144(FP), SI
-	CMPQ SI, $0x00
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x00
 	JLE  narrower286
 
 tile287:
 	CMPQ       BX, $0x08
 	JL         shorter288
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step289:
-	VBROADCASTSS (R12), Z9
-	VBROADCASTSS (R12)(SI*1), Z10
-	VBROADCASTSS (R12)(SI*2), Z11
-	VBROADCASTSS (R12)(R10*1), Z12
-	VBROADCASTSS (R13), Z13
-	VBROADCASTSS (R13)(SI*1), Z14
-	VBROADCASTSS (R13)(SI*2), Z15
-	VBROADCASTSS (R13)(R10*1), Z16
-	VMOVUPS.Z    (R11), K1, Z8
+	VBROADCASTSS (R13), Z9
+	VBROADCASTSS (R13)(DI*1), Z10
+	VBROADCASTSS (R13)(DI*2), Z11
+	VBROADCASTSS (R13)(R11*1), Z12
+	VBROADCASTSS (R14), Z13
+	VBROADCASTSS (R14)(DI*1), Z14
+	VBROADCASTSS (R14)(DI*2), Z15
+	VBROADCASTSS (R14)(R11*1), Z16
+	VMOVUPS.Z    (R12), K1, Z8
 	BYTE         $0x62
 	BYTE         $0xd2
 	BYTE         $0x36
@@ -7477,63 +7552,65 @@ step289:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf8
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step289
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z5, Z5
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS      Z6, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z7, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x08, BX
 	JZ           done260
 	JMP          tile287
@@ -7542,51 +7619,51 @@ shorter288:
 tile290:
 	CMPQ       BX, $0x07
 	JL         shorter291
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z6, Z6, Z6
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step292:
-	VBROADCASTSS (R12), Z8
-	VBROADCASTSS (R12)(SI*1), Z9
-	VBROADCASTSS (R12)(SI*2), Z10
-	VBROADCASTSS (R12)(R10*1), Z11
-	VBROADCASTSS (R13), Z12
-	VBROADCASTSS (R13)(SI*1), Z13
-	VBROADCASTSS (R13)(SI*2), Z14
-	VMOVUPS.Z    (R11), K1, Z7
+	VBROADCASTSS (R13), Z8
+	VBROADCASTSS (R13)(DI*1), Z9
+	VBROADCASTSS (R13)(DI*2), Z10
+	VBROADCASTSS (R13)(R11*1), Z11
+	VBROADCASTSS (R14), Z12
+	VBROADCASTSS (R14)(DI*1), Z13
+	VBROADCASTSS (R14)(DI*2), Z14
+	VMOVUPS.Z    (R12), K1, Z7
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x3e
@@ -7629,57 +7706,59 @@ step292:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xf7
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step292
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z5, Z5
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z6, Z6
 	VMOVUPS      Z6, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x07, BX
 	JZ           done260
 	JMP          tile290
@@ -7688,47 +7767,47 @@ shorter291:
 tile293:
 	CMPQ       BX, $0x06
 	JL         shorter294
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z5, Z5, Z5
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step295:
-	VBROADCASTSS (R12), Z7
-	VBROADCASTSS (R12)(SI*1), Z8
-	VBROADCASTSS (R12)(SI*2), Z9
-	VBROADCASTSS (R12)(R10*1), Z10
-	VBROADCASTSS (R13), Z11
-	VBROADCASTSS (R13)(SI*1), Z12
-	VMOVUPS.Z    (R11), K1, Z6
+	VBROADCASTSS (R13), Z7
+	VBROADCASTSS (R13)(DI*1), Z8
+	VBROADCASTSS (R13)(DI*2), Z9
+	VBROADCASTSS (R13)(R11*1), Z10
+	VBROADCASTSS (R14), Z11
+	VBROADCASTSS (R14)(DI*1), Z12
+	VMOVUPS.Z    (R12), K1, Z6
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x46
@@ -7765,51 +7844,53 @@ step295:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xee
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step295
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x06, BX
 	JZ           done260
 	JMP          tile293
@@ -7818,43 +7899,43 @@ shorter294:
 tile296:
 	CMPQ       BX, $0x05
 	JL         shorter297
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
-	LEAQ       (DX)(SI*4), R13
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z4, Z4, Z4
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
+	LEAQ       (DX)(DI*4), R14
 
 step298:
-	VBROADCASTSS (R12), Z6
-	VBROADCASTSS (R12)(SI*1), Z7
-	VBROADCASTSS (R12)(SI*2), Z8
-	VBROADCASTSS (R12)(R10*1), Z9
-	VBROADCASTSS (R13), Z10
-	VMOVUPS.Z    (R11), K1, Z5
+	VBROADCASTSS (R13), Z6
+	VBROADCASTSS (R13)(DI*1), Z7
+	VBROADCASTSS (R13)(DI*2), Z8
+	VBROADCASTSS (R13)(R11*1), Z9
+	VBROADCASTSS (R14), Z10
+	VMOVUPS.Z    (R12), K1, Z5
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x4e
@@ -7885,45 +7966,47 @@ step298:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xe5
-	ADDQ         DI, R12
-	ADDQ         DI, R13
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step298
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z4, Z4
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x05, BX
 	JZ           done260
 	JMP          tile296
@@ -7932,38 +8015,38 @@ shorter297:
 tile299:
 	CMPQ       BX, $0x04
 	JL         shorter300
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R11
-	MOVQ       DX, R12
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R12
+	MOVQ       DX, R13
 
 step301:
-	VBROADCASTSS (R12), Z5
-	VBROADCASTSS (R12)(SI*1), Z6
-	VBROADCASTSS (R12)(SI*2), Z7
-	VBROADCASTSS (R12)(R10*1), Z8
-	VMOVUPS.Z    (R11), K1, Z4
+	VBROADCASTSS (R13), Z5
+	VBROADCASTSS (R13)(DI*1), Z6
+	VBROADCASTSS (R13)(DI*2), Z7
+	VBROADCASTSS (R13)(R11*1), Z8
+	VMOVUPS.Z    (R12), K1, Z4
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x56
@@ -7988,38 +8071,40 @@ step301:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xdc
-	ADDQ         DI, R12
-	ADDQ         R8, R11
-	DECQ         R9
+	ADDQ         R8, R13
+	ADDQ         R9, R12
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step301
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x04, BX
 	JZ           done260
 	JMP          tile299
@@ -8028,34 +8113,34 @@ shorter300:
 tile302:
 	CMPQ       BX, $0x03
 	JL         shorter303
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z2, Z2, Z2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step304:
-	VBROADCASTSS (R11), Z4
-	VBROADCASTSS (R11)(SI*1), Z5
-	VBROADCASTSS (R11)(SI*2), Z6
-	VMOVUPS.Z    (R10), K1, Z3
+	VBROADCASTSS (R12), Z4
+	VBROADCASTSS (R12)(DI*1), Z5
+	VBROADCASTSS (R12)(DI*2), Z6
+	VMOVUPS.Z    (R11), K1, Z3
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x5e
@@ -8074,32 +8159,34 @@ step304:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xd3
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step304
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x03, BX
 	JZ           done260
 	JMP          tile302
@@ -8108,30 +8195,30 @@ shorter303:
 tile305:
 	CMPQ       BX, $0x02
 	JL         shorter306
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Z1, Z1, Z1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step307:
-	VBROADCASTSS (R11), Z3
-	VBROADCASTSS (R11)(SI*1), Z4
-	VMOVUPS.Z    (R10), K1, Z2
+	VBROADCASTSS (R12), Z3
+	VBROADCASTSS (R12)(DI*1), Z4
+	VMOVUPS.Z    (R11), K1, Z2
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x66
@@ -8144,26 +8231,28 @@ step307:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xca
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step307
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	VMOVUPS.Z    (CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done260
 	JMP          tile305
@@ -8172,46 +8261,48 @@ shorter306:
 tile308:
 	CMPQ       BX, $0x01
 	JL         shorter309
-	MOVQ       AX, SI
-	MOVQ       cStride+96(FP), DI
-	SHLQ       $0x02, DI
-	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (SI)
-	ADDQ       DI, SI
-	MOVQ       aRow+112(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       aStep+120(FP), DI
-	SHLQ       $0x02, DI
-	MOVQ       bStep+128(FP), R8
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+152(FP), R9
-	LEAQ       (SI)(SI*2), R10
-	MOVQ       b_base+72(FP), R10
-	MOVQ       DX, R11
+	VXORPS     Z0, Z0, Z0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
 
 step310:
-	VBROADCASTSS (R11), Z2
-	VMOVUPS.Z    (R10), K1, Z1
+	VBROADCASTSS (R12), Z2
+	VMOVUPS.Z    (R11), K1, Z1
 	BYTE         $0x62
 	BYTE         $0xf2
 	BYTE         $0x6e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xc1
-	ADDQ         DI, R11
-	ADDQ         R8, R10
-	DECQ         R9
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
 	JNZ          step310
-	MOVQ         cStride+96(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         initStride+104(FP), R8
+	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
 	VMOVUPS.Z    (CX), K1, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         DI, AX
-	ADDQ         R8, CX
-	ADDQ         SI, DX
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done260
 	JMP          tile308

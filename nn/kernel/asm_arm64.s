@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-TEXT ·panelNEON(SB), NOSPLIT, $0-160
+TEXT ·panelNEON(SB), NOSPLIT, $0-192
 	MOVD c_base+0(FP), R0
 	MOVD init_base+24(FP), R1
 	MOVD a_base+48(FP), R2

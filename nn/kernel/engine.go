@@ -24,7 +24,8 @@ type Engine struct {
 	routines routines
 	format   *format // of the operands of Mul and AddOuter
 	scratch  []Arena // one for each thread
-	shared   Arena
+	shared   Arena   // lasts for one kernel
+	packed   Arena   // lasts as long as the engine
 
 	current atomic.Pointer[job]
 	helpers atomic.Int32

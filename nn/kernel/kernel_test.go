@@ -158,8 +158,8 @@ func TestAttentionMatchesItsDefinition(t *testing.T) {
 			l := Layout{Heads: 3, Width: WidthFor(37), Memory: []Span{{0, 37}, {37, 2}}, Queries: []Span{{11, 7}, {0, 11}}}
 			dim := l.Heads * size
 			queries, memory, mask := random(rng, 18, dim), random(rng, 39, dim), random(rng, 18, l.Width)
-			memoryT, weights, mixed, spread := NewMat(2*dim, l.Width), NewMat(18, l.Heads*l.Width), random(rng, 18, dim), random(rng, 39, dim)
-			e.Transpose(memoryT, memory, l.Memory, 0)
+			memoryT, weights, mixed, spread := l.NewTransposed(&Arena{}, dim), NewMat(18, l.Heads*l.Width), random(rng, 18, dim), random(rng, 39, dim)
+			e.Transpose(memoryT, memory, l)
 			e.Scores(weights, queries, memoryT, mask, l)
 			e.Softmax(weights, 0.5, l)
 			e.Mix(mixed, weights, memory, l)
@@ -239,7 +239,13 @@ func BenchmarkProducts(b *testing.B) {
 				continue
 			}
 			for _, s := range [][3]int{{1700, 128, 512}, {1700, 384, 1536}, {64, 768, 1536}, {128, 128, 8000}} {
-				x, w, y := NewMat(s[0], s[1]), NewMat(s[1], s[2]), NewMat(s[0], s[2])
+				var arena Arena
+				noise := func(rows, cols int) Mat {
+					m := arena.New(rows, cols)
+					e.Copy(m, random(rand.New(rand.NewPCG(1, 1)), rows, cols))
+					return m
+				}
+				x, w, y := noise(s[0], s[1]), noise(s[1], s[2]), noise(s[0], s[2])
 				var p Packed
 				e.Pack(&p, w)
 				run := func(name string, product func()) {

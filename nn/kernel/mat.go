@@ -69,43 +69,5 @@ func (s Span) Rows() []int {
 // Of returns a view of the rows in s.
 func (m Mat) Of(s Span) Mat { return m.Slice(s.Start, s.Len) }
 
-// An Arena hands out matrices that all expire together, so that a training step
-// allocates nothing once the first few have run.
-type Arena struct {
-	blocks [][]float32 // each block's length is the part in use
-}
-
-const (
-	cacheLine  = 16 // elements
-	arenaBlock = 1 << 20
-)
-
-// New returns a matrix with undefined contents and no gaps between its rows.
-func (a *Arena) New(rows, cols int) Mat {
-	size := roundUp(rows*cols, cacheLine)
-	for i, block := range a.blocks {
-		if used := len(block); cap(block)-used >= size {
-			a.blocks[i] = block[:used+size]
-			return Mat{rows, cols, cols, block[used : used+rows*cols : used+rows*cols]}
-		}
-	}
-	a.blocks = append(a.blocks, make([]float32, 0, max(arenaBlock, 2*size)))
-	return a.New(rows, cols)
-}
-
-// Zeros returns a matrix of zeros.
-func (a *Arena) Zeros(rows, cols int) Mat {
-	m := a.New(rows, cols)
-	clear(m.Data)
-	return m
-}
-
-// Reset takes back every matrix that was handed out.
-func (a *Arena) Reset() {
-	for i := range a.blocks {
-		a.blocks[i] = a.blocks[i][:0]
-	}
-}
-
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
 func roundUp(n, d int) int { return ceilDiv(n, d) * d }

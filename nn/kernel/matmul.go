@@ -47,15 +47,16 @@ func (f *format) block(k int) int {
 	return roundUp(ceilDiv(k, ceilDiv(f.words(k), blockDepth)), panelWidth)
 }
 
-// Packed is a right operand that was laid out once for many products.
+// Packed is a right operand that was laid out once for many products. Its memory
+// belongs to the engine that packed it.
 type Packed struct {
 	rows, cols int
 	panels     Mat // one a row
 }
 
-func (p *Packed) resize(f *format, rows, cols int) {
+func (e *Engine) resize(p *Packed, rows, cols int) {
 	if p.rows != rows || p.cols != cols {
-		*p = Packed{rows, cols, NewMat(ceilDiv(cols, panelWidth), f.words(rows)*panelWidth)}
+		*p = Packed{rows, cols, e.packed.New(ceilDiv(cols, panelWidth), e.format.words(rows)*panelWidth)}
 	}
 }
 
@@ -64,7 +65,7 @@ func widthAt(j, n int) int { return min(panelWidth, n-j) }
 
 // Pack sets p to b.
 func (e *Engine) Pack(p *Packed, b Mat) {
-	p.resize(e.format, b.Rows, b.Cols)
+	e.resize(p, b.Rows, b.Cols)
 	e.strips(p.panels, b)
 }
 
@@ -79,7 +80,7 @@ func (e *Engine) strips(panels, b Mat) {
 // PackTransposed sets p to bᵀ.
 func (e *Engine) PackTransposed(p *Packed, b Mat) {
 	f := e.format
-	p.resize(f, b.Cols, b.Rows)
+	e.resize(p, b.Cols, b.Rows)
 	e.split(p.panels.Rows, p.panels.Cols, func(scratch *Arena, lo, hi int) {
 		buffer := scratch.New(panelWidth, roundUp(f.words(b.Cols), cacheLine))
 		for i := lo; i < hi; i++ {
@@ -106,6 +107,9 @@ func (e *Engine) transpose(dst, src Mat) {
 		transposeAny(dst.from(done, 0), src.from(0, done), dst.Stride, src.Stride, src.Rows, src.Cols-done)
 	}
 }
+
+// pace returns the nextStep that prefetches one panel in the time that rows take.
+func pace(rows int) int { return min(4*cacheLine, ceilDiv(4*panelWidth, ceilDiv(rows, tileRows))) }
 
 var zeros [panelWidth]float32
 
@@ -153,8 +157,10 @@ func (e *Engine) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bottom,
 			for p := first; p < last; p++ {
 				j := p * panelWidth
 				start, startStride := sofar.orZeros(i, j)
+				// Weights seldom stay in cache from one use to the next.
+				next := b.panels.from(min(p+1, last-1), f.words(k)*panelWidth)
 				f.panel(c.from(i, j), start, left.Data, b.panels.from(p, f.words(k)*panelWidth),
-					c.Stride, startStride, left.Stride, 1, panelWidth, left.Rows, widthAt(j, c.Cols), left.Cols)
+					c.Stride, startStride, left.Stride, 1, panelWidth, left.Rows, widthAt(j, c.Cols), left.Cols, next, pace(left.Rows))
 			}
 			sofar = c
 		}
@@ -189,10 +195,10 @@ func (e *Engine) AddOuter(c, sum, a, b Mat) {
 				for i := 0; i < c.Rows; i += panelWidth {
 					out := c.from(i, j)
 					f.panel(out, out, left.Row(i/panelWidth), right,
-						c.Stride, c.Stride, 1, panelWidth, panelWidth, widthAt(i, c.Rows), cols, depth)
+						c.Stride, c.Stride, 1, panelWidth, panelWidth, widthAt(i, c.Rows), cols, depth, left.Row((i/panelWidth+1)%left.Rows), pace(panelWidth))
 				}
 				if sum.Data != nil {
-					f.panel(sum.Data[j:], sum.Data[j:], one, right, 0, 0, 0, 0, panelWidth, 1, cols, depth)
+					f.panel(sum.Data[j:], sum.Data[j:], one, right, 0, 0, 0, 0, panelWidth, 1, cols, depth, right, 0)
 				}
 			}
 		})

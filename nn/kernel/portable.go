@@ -41,9 +41,11 @@ var portable = routines{
 
 // A panelFunc sets c = init + a·b, for at most 32 columns and a depth of at least
 // one. Element (i, k) of a is a[i*aRow+k*aStep], so a may be transposed.
-type panelFunc func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int)
+// Meanwhile it may prefetch from next on, nextStep bytes further at each step of the
+// sum of each tile of rows. That has no effect on the result.
+type panelFunc func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int, next []float32, nextStep int)
 
-func panel(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int) {
+func panel(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int, _ []float32, _ int) {
 	for i := range rows {
 		out, left := c[i*cStride:][:cols], a[i*aRow:]
 		copy(out, init[i*initStride:])
@@ -69,11 +71,11 @@ func panel(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, row
 
 // byEights completes a panelFunc that takes only multiples of 8 columns.
 func byEights(fast panelFunc) panelFunc {
-	return func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int) {
+	return func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int, next []float32, nextStep int) {
 		j := cols &^ 7
-		fast(c, init, a, b, cStride, initStride, aRow, aStep, bStep, rows, j, depth)
+		fast(c, init, a, b, cStride, initStride, aRow, aStep, bStep, rows, j, depth, next, nextStep)
 		if j < cols {
-			panel(c[j:], init[j:], a, b[j:], cStride, initStride, aRow, aStep, bStep, rows, cols-j, depth)
+			panel(c[j:], init[j:], a, b[j:], cStride, initStride, aRow, aStep, bStep, rows, cols-j, depth, nil, 0)
 		}
 	}
 }

@@ -41,17 +41,17 @@ func vcvtne2ps2bf16(dst, high, low int) { evex(3, 0x72, dst, high, low) }
 // A panelWriter emits c = init + a·b for one panel of at most 32 columns.
 type panelWriter struct {
 	*vectors
-	pairs            bool // each word of a and b holds two bfloat16
-	c, init, a, rows reg.Register
-	last             reg.Register // AVX-512: the mask of the last vector of a row
+	pairs                  bool // each word of a and b holds two bfloat16
+	c, init, a, rows, next reg.Register
+	last                   reg.Register // AVX-512: the mask of the last vector of a row
 }
 
 // panel emits one loop over tiles for each count of vectors in a row. AVX2 has no
 // cheap masks, so it takes only multiples of 8 columns.
 func (v *vectors) panel(name string, pairs bool) {
-	const signature = "func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int)"
+	const signature = "func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int, next []float32, nextStep int)"
 	v.routine(name, signature, func() {
-		p := panelWriter{vectors: v, pairs: pairs, c: base("c"), init: base("init"), a: base("a"), rows: integer("rows")}
+		p := panelWriter{vectors: v, pairs: pairs, c: base("c"), init: base("init"), a: base("a"), rows: integer("rows"), next: base("next")}
 		height := 3 // the sums, a's words and one vector of b fill AVX2's 16 registers
 		if v.wide() {
 			height = 8
@@ -131,6 +131,8 @@ func (p panelWriter) tile(height, width int) {
 		b.ADDQ(aStep, r)
 	}
 	b.ADDQ(bStep, right)
+	b.PREFETCHT1(operand.Mem{Base: p.next})
+	b.ADDQ(argument("nextStep"), p.next)
 	b.DECQ(depth)
 	b.JNZ(step)
 

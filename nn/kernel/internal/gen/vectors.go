@@ -6,6 +6,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	b "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -51,6 +52,17 @@ func mark(l operand.LabelRef) { b.Label(string(l)) }
 func base(param string) reg.Register    { return b.Load(b.Param(param).Base(), b.GP64()) }
 func length(param string) reg.Register  { return b.Load(b.Param(param).Len(), b.GP64()) }
 func integer(param string) reg.Register { return b.Load(b.Param(param), b.GP64()) }
+
+// argument returns a parameter's place on the stack.
+func argument(param string) operand.Mem { return address(b.Param(param)) }
+
+func address(c gotypes.Component) operand.Mem {
+	basic, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}
 
 // inBytes loads a count of 32-bit words as a count of bytes.
 func inBytes(param string) reg.Register {
@@ -185,12 +197,8 @@ func (v *vectors) copy(x op) reg.VecVirtual {
 
 // scalar spreads a 32-bit parameter over all lanes.
 func (v *vectors) scalar(param string) op {
-	p, err := b.Param(param).Resolve()
-	if err != nil {
-		panic(err)
-	}
 	r := v.register()
-	b.VBROADCASTSS(p.Addr, r)
+	b.VBROADCASTSS(argument(param), r)
 	return r
 }
 
@@ -263,9 +271,5 @@ func (v *vectors) sum(n reg.Register, term func() op) reg.VecVirtual {
 
 // result returns the first lane of x from the routine.
 func (v *vectors) result(x op) {
-	r, err := b.ReturnIndex(0).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	b.VMOVSS(x.(reg.VecVirtual).AsX(), r.Addr)
+	b.VMOVSS(x.(reg.VecVirtual).AsX(), address(b.ReturnIndex(0)))
 }
