@@ -25,7 +25,7 @@ func builtins() []builtin {
 		invented = "generated from templates; all names and facts are fictional"
 	)
 	basketball := []string{"precision", "recall", "style_bleu", "style_bleu_released", "verbatim", "perplexity"}
-	dining := []string{"fidelity", "residual", "style_bleu", "verbatim", "perplexity"}
+	dining := classifiedMetrics()
 	spelledOut := Sentence{"<", "U", "N", "K", ">"}
 	return []builtin{
 		{

@@ -9,12 +9,7 @@ import (
 )
 
 // The sizes of a generated dataset.
-const (
-	sampleTrain, sampleDev, sampleTest = 3000, 200, 300
-	// sampleCandidates is how many training pairs compete to be each reference.
-	// Searching all of them would make the records almost equal.
-	sampleCandidates = 12
-)
+const sampleTrain, sampleDev, sampleTest = 3000, 200, 300
 
 // A generator makes a sample dataset.
 type generator struct {
@@ -25,10 +20,6 @@ type generator struct {
 	// all the style and all the content.
 	differ func(unplaced, stale int) bool
 }
-
-// addOrDelete and addAndDelete name the edits that a reference must need.
-func addOrDelete(unplaced, stale int) bool  { return unplaced > 0 || stale > 0 }
-func addAndDelete(unplaced, stale int) bool { return unplaced > 0 && stale > 0 }
 
 func (g generator) load(_ context.Context, info Info, _ *download.Fetcher) (*Dataset, error) {
 	r := rand.New(rand.NewPCG(g.seed, 0))
@@ -63,23 +54,12 @@ func (g generator) distinctPairs(r *rand.Rand, n int) []Instance {
 // candidates draws training pairs whose types differ enough from x's, and which
 // open with the same type, so that they are about the same kind of thing.
 func (g generator) candidates(r *rand.Rand, x Record, train []Instance) []Instance {
-	found := make([]Instance, 0, sampleCandidates)
-	for len(found) < sampleCandidates {
+	found := make([]Instance, 0, candidateCount)
+	for len(found) < candidateCount {
 		c := train[r.IntN(len(train))]
-		if c.Record[0].Type == x[0].Type && g.differ(x.surplus(c.Record), c.Record.surplus(x)) {
+		if c.Record[0].Type == x[0].Type && g.differ(x.shape().surplus(c.Record.shape())) {
 			found = append(found, c)
 		}
 	}
 	return found
-}
-
-// surplus counts the tuples of r beyond those that the other has of each type.
-func (r Record) surplus(other Record) int {
-	n := 0
-	for i, t := range r {
-		if r[:i].count(t.Type) >= other.count(t.Type) {
-			n++
-		}
-	}
-	return n
 }

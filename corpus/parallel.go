@@ -68,6 +68,9 @@ var columnNames = [...]string{
 	"x_ref_type", "x_ref_value", "x_ref_associated", "y_ref",
 }
 
+// splitPatterns give the paths of the files of train, dev and test from their stems.
+var splitPatterns = [3]string{"train/%s.train.txt", "val/%s.valid.txt", "test/%s.test.txt"}
+
 // The places of the two sentence files in columnNames.
 const (
 	sentenceColumn  = 3

@@ -26,15 +26,15 @@ type pin struct {
 // loader reads the release, and passes its training split through repair.
 func (r *release) loader(repair repairer) loader {
 	return func(ctx context.Context, info Info, f *download.Fetcher) (*Dataset, error) {
-		train, err := r.readSplit(ctx, f, "train/%s.train.txt", r.wholeSentences)
+		train, err := r.readSplit(ctx, f, splitPatterns[0], r.wholeSentences)
 		if err != nil {
 			return nil, err
 		}
-		dev, err := r.readSplit(ctx, f, "val/%s.valid.txt", 0)
+		dev, err := r.readSplit(ctx, f, splitPatterns[1], 0)
 		if err != nil {
 			return nil, err
 		}
-		test, err := r.readSplit(ctx, f, "test/%s.test.txt", 0)
+		test, err := r.readSplit(ctx, f, splitPatterns[2], 0)
 		if err != nil {
 			return nil, err
 		}

@@ -28,24 +28,50 @@ func Fields(line string) Sentence { return strings.Fields(norm.NFC.String(line))
 // line needs none, and empty lines keep their places. The text is UTF-8, or UTF-16
 // if a byte-order mark says so. Errors call the file by the given name.
 func ReadSentences(r io.Reader, name string) ([]Sentence, error) {
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, MaxLineBytes)
 	var sentences []Sentence
-	fail := func(err error) ([]Sentence, error) {
-		return nil, fmt.Errorf("%s:%d: %w", name, len(sentences)+1, err)
+	err := eachLine(r, name, MaxFileBytes, func(line string) error {
+		sentences = append(sentences, Fields(line))
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	for size := 0; lines.Scan(); {
+	return sentences, nil
+}
+
+// Decode drops a byte-order mark, and gives UTF-8 if the mark says UTF-16.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// CheckText fails unless s is UTF-8 text.
+func CheckText(s string) error {
+	if !utf8.ValidString(s) || strings.ContainsRune(s, 0) {
+		return errors.New("not UTF-8 text; save the file as UTF-8")
+	}
+	return nil
+}
+
+// eachLine passes each line to use, and adds the file and line to any error.
+func eachLine(r io.Reader, name string, maxBytes int, use func(line string) error) error {
+	lines := bufio.NewScanner(Decode(r))
+	lines.Buffer(nil, MaxLineBytes)
+	number := 1
+	fail := func(err error) error { return fmt.Errorf("%s:%d: %w", name, number, err) }
+	for size := 0; lines.Scan(); number++ {
 		line := lines.Text()
 		size += len(line)
-		switch {
-		case !utf8.ValidString(line) || strings.ContainsRune(line, 0):
-			return fail(errors.New("not UTF-8 text; save the file as UTF-8"))
-		case size > MaxFileBytes:
-			return fail(fmt.Errorf("the file is over the limit of %d MiB", MaxFileBytes>>20))
-		case len(sentences) == MaxLines:
+		switch err := CheckText(line); {
+		case err != nil:
+			return fail(err)
+		case size > maxBytes:
+			return fail(fmt.Errorf("the file is over the limit of %d MiB", maxBytes>>20))
+		case number > MaxLines:
 			return fail(fmt.Errorf("the file is over the limit of %d lines", MaxLines))
 		}
-		sentences = append(sentences, Fields(line))
+		if err := use(line); err != nil {
+			return fail(err)
+		}
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
@@ -53,7 +79,7 @@ func ReadSentences(r io.Reader, name string) ([]Sentence, error) {
 	case err != nil:
 		return fail(err)
 	}
-	return sentences, nil
+	return nil
 }
 
 // IsNumber reports whether a token is all digits, as the datasets write numbers.
