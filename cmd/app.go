@@ -52,7 +52,7 @@ func (a App) Main() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), reportCommand(), a.scoreCommand(), dataCommand())
+	root.AddCommand(a.runCommand(), reportCommand(), compareCommand(), a.scoreCommand(), dataCommand())
 	root.AddCommand(a.Commands...)
 	err := root.ExecuteContext(ctx)
 	switch {

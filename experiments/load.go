@@ -36,10 +36,11 @@ type loader struct {
 	spec    Spec
 	drafts  []*draft
 	common  []field // settings for every system that has them
+	claimed []node  // the systems that claims name
 }
 
 // plainKeys are the keys whose value replaces the inherited one.
-var plainKeys = []string{"name", "title", "datasets", "seeds", "metrics", "precision", "published"}
+var plainKeys = []string{"name", "title", "datasets", "seeds", "metrics", "precision", "published", "claims"}
 
 func (l *loader) readFile(s source, depth int) error {
 	root, err := s.read()
@@ -113,7 +114,9 @@ func (l *loader) set(f field) (err error) {
 	case "precision":
 		s.Precision, err = named(findPrecision)(f.value)
 	case "published":
-		s.Published, err = named(findPublished)(f.value)
+		err = s.readPublished(f.value)
+	case "claims":
+		err = l.readClaims(f.value)
 	}
 	return err
 }
@@ -213,7 +216,7 @@ func (l *loader) finish(s source) error {
 			spec.Systems = append(spec.Systems, e)
 		}
 	}
-	return nil
+	return l.checkClaims()
 }
 
 func (l *loader) settingNames() []string {

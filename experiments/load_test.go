@@ -218,7 +218,9 @@ func TestBadSpecs(t *testing.T) {
 }
 
 func TestPublishedTable2(t *testing.T) {
-	figures, err := findPublished("table2")
+	var spec Spec
+	err := spec.readPublished(node{kind: scalarNode, text: "table2"})
+	figures := spec.Published
 	if err != nil {
 		t.Fatal(err)
 	}

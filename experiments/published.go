@@ -12,30 +12,51 @@ type Figure struct {
 	SD *float64 `json:"sd"`
 }
 
-// findPublished reads a built-in table of figures. Its file maps a dataset to
-// systems, a system to scores, and a score to its mean and sd.
-func findPublished(name string) ([]Figure, error) {
+// A Caveat is one way in which our setting differs from a paper's.
+type Caveat struct {
+	Topic string `json:"topic"`
+	Text  string `json:"text"`
+	// Dataset is empty for all.
+	Dataset string `json:"dataset,omitempty"`
+}
+
+// readPublished reads a built-in table of figures. Beside its "caveats", its file
+// maps a dataset to systems, a system to scores, and a score to its mean and sd.
+func (s *Spec) readPublished(n node) error {
+	s.Published, s.Caveats = nil, nil
+	name := n.String()
 	if name == "none" {
-		return nil, nil
+		return nil
 	}
 	if names := embeddedNames("published"); !slices.Contains(names, name) {
-		return nil, unknown("published table", name, append(names, "none"))
+		return n.errorf("%w", unknown("published table", name, append(names, "none")))
 	}
 	root, err := source{"published/" + name + ".yaml", true}.read()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var figures []Figure
-	for _, dataset := range root.fields {
-		for _, system := range dataset.value.fields {
-			for _, score := range system.value.fields {
-				figure := Figure{Dataset: dataset.key, System: system.key, Score: score.key}
-				if err := score.value.decode(&figure); err != nil {
-					return nil, score.value.errorf("%w", err)
-				}
-				figures = append(figures, figure)
-			}
+	for _, f := range root.fields {
+		if f.key == "caveats" {
+			err = f.value.decode(&s.Caveats)
+		} else {
+			err = s.readFigures(f)
+		}
+		if err != nil {
+			return f.value.errorf("%w", err)
 		}
 	}
-	return figures, nil
+	return nil
+}
+
+func (s *Spec) readFigures(dataset field) error {
+	for _, system := range dataset.value.fields {
+		for _, score := range system.value.fields {
+			figure := Figure{Dataset: dataset.key, System: system.key, Score: score.key}
+			if err := score.value.decode(&figure); err != nil {
+				return err
+			}
+			s.Published = append(s.Published, figure)
+		}
+	}
+	return nil
 }

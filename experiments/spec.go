@@ -35,6 +35,9 @@ type Spec struct {
 	Systems   []Entry
 	// Published holds the figures that the spec asks to show beside its own.
 	Published []Figure
+	// Caveats says how our setting differs from that of those figures.
+	Caveats []Caveat
+	Claims  []Claim
 }
 
 // An Entry is one system of a spec, or one point of a system's sweep.

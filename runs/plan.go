@@ -151,6 +151,7 @@ func (r *run) label() string {
 // besides results.
 func (p *Plan) Save(ctx context.Context, log *runlog.Log) error {
 	e := runlog.Experiment{Name: p.spec.Name, Title: cmp.Or(p.spec.Title, p.spec.Name), Precision: p.Precision}
+	e.Claims, e.Caveats = p.spec.Claims, p.spec.Caveats
 	for _, t := range p.tables {
 		if err := log.SaveInstances(ctx, t.data); err != nil {
 			return err

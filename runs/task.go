@@ -194,7 +194,7 @@ func (j scoreJob) do(ctx context.Context, w worker) error {
 		if err != nil {
 			return err
 		}
-		return w.log.SaveAssessment(ctx, j.scoring, assessment)
+		return w.log.SaveAssessment(ctx, j.scoring, assessment.Detailed(j.judge.metric.Scores, j.judge.data.Test))
 	})
 	if err != nil && ctx.Err() == nil {
 		return errors.Join(err, j.skip(ctx, w.log, err))

@@ -76,3 +76,23 @@ restaurant:
     fidelity: {mean: 61.84, sd: 1.31}
     residual: {mean: 21.86, sd: 2.73}
     style_bleu: {mean: 80.29, sd: 0.35}
+caveats:
+  - topic: Scale
+    text: >-
+      The authors' networks are 384 wide and train for up to 12 epochs. The reproduce spec trains
+      smaller ones for fewer updates, to fit a CPU. Each system's settings are listed in the HTML report.
+  - topic: Judges
+    text: >-
+      The authors' trained judges cannot be had, so ours are trained anew and content scores compare
+      only loosely. The paper gives 81% precision and 86% recall for its extractor, and 94% accuracy
+      for its classifier.
+  - topic: The NBA mask
+    dataset: nba
+    text: >-
+      The authors' scorer writes each mask as five tokens, which inflates BLEU. Their figures therefore
+      stand beside Style BLEU (released), which does the same, and not beside Style BLEU.
+  - topic: Restaurant references
+    dataset: restaurant
+    text: >-
+      The release has most test answers among its training references. We replace those references,
+      so our systems have not trained on them.

@@ -13,3 +13,34 @@ systems:
   - {use: transformer, block: Transformer}
   - {name: transformer+copy, use: transformer, with: {copy: true}, block: Transformer}
   - {name: transformer+copy+cover, use: transformer, with: {copy: true, coverage: 1}, block: Transformer}
+# Section 6.2's conclusions. Each dataset is judged on those of the metrics that it reports.
+claims:
+  - says: The proposed models beat the rule-based method on content
+    better: [lstm+cover, transformer+copy+cover]
+    than: rule
+    metrics: [precision, recall, fidelity, residual]
+  - says: The proposed models beat both style transfer methods on content
+    better: [lstm+cover, transformer+copy+cover]
+    than: [mast, advst]
+    metrics: [precision, recall, fidelity, residual]
+  - says: The proposed models keep more style than plain data-to-text
+    better: [lstm+cover, transformer+copy+cover]
+    than: attncopy
+    metrics: style_bleu
+  - says: Coverage raises the LSTM's content fidelity
+    better: lstm+cover
+    than: lstm
+    metrics: [precision, recall, fidelity, residual]
+  - says: Coverage raises the Transformer's content fidelity
+    better: transformer+copy+cover
+    than: transformer+copy
+    metrics: [precision, recall, fidelity, residual]
+  - says: Copying helps the Transformer state the record
+    better: transformer+copy
+    than: transformer
+    metrics: [precision, recall, fidelity]
+  - says: The LSTM beats the Transformer on content where sentences are short
+    better: lstm+cover
+    than: transformer+copy+cover
+    metrics: [fidelity, residual]
+    datasets: restaurant

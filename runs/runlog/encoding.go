@@ -1,11 +1,15 @@
 package runlog
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"database/sql/driver"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
+	"slices"
 )
 
 // A jsonColumn reads and writes a value as JSON text.
@@ -30,26 +34,67 @@ func (c jsonColumn[T]) Scan(source any) error {
 	return err
 }
 
-// pack encodes one item a sentence as gzipped JSON, a tenth of the plain size.
+// A floatColumn reads and writes numbers as little-endian float32s, which is
+// precise enough for spreads and rankings, and far quicker to read than JSON.
+type floatColumn struct{ values *[]float64 }
+
+func asFloats(values *[]float64) floatColumn { return floatColumn{values} }
+
+func (c floatColumn) Value() (driver.Value, error) {
+	blob := make([]byte, 0, 4*len(*c.values))
+	for _, v := range *c.values {
+		blob = binary.LittleEndian.AppendUint32(blob, math.Float32bits(float32(v)))
+	}
+	return blob, nil
+}
+
+func (c floatColumn) Scan(source any) error {
+	blob, ok := source.([]byte)
+	if !ok {
+		return fmt.Errorf("expected a blob, got %T", source)
+	}
+	*c.values = make([]float64, len(blob)/4)
+	for i := range *c.values {
+		(*c.values)[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(blob[4*i:])))
+	}
+	return nil
+}
+
+// pack encodes one item a line as gzipped JSON, a tenth of the plain size.
 func pack[T any](items []T) ([]byte, error) {
 	var packed bytes.Buffer
 	w, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	if err != nil {
 		return nil, err
 	}
-	if err := json.NewEncoder(w).Encode(items); err != nil {
-		return nil, err
+	encoder := json.NewEncoder(w)
+	for _, item := range items {
+		if err := encoder.Encode(item); err != nil {
+			return nil, err
+		}
 	}
 	err = w.Close()
 	return packed.Bytes(), err
 }
 
-func unpack[T any](packed []byte) ([]T, error) {
+// unpack decodes the items at some ascending positions, or all if positions is nil.
+func unpack[T any](packed []byte, positions []int) ([]T, error) {
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, err
 	}
 	var items []T
-	err = json.NewDecoder(r).Decode(&items)
-	return items, err
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, math.MaxInt)
+	for i := 0; lines.Scan(); i++ {
+		if _, wanted := slices.BinarySearch(positions, i); !wanted && positions != nil {
+			continue
+		}
+		var item T
+		if err := json.Unmarshal(lines.Bytes(), &item); err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, lines.Err()
 }

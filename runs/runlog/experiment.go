@@ -14,6 +14,8 @@ type Experiment struct {
 	Name, Title string
 	Precision   experiments.Precision
 	Tables      []Table
+	Claims      []experiments.Claim
+	Caveats     []experiments.Caveat
 }
 
 // A Table is the part of an experiment that concerns one dataset.
@@ -50,7 +52,7 @@ type Row struct {
 func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
 	return l.transact(ctx, func(b *batch) {
 		b.exec(`DELETE FROM experiments WHERE name = ?`, e.Name)
-		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime())`, e.Name, e.Title, e.Precision)
+		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?)`, e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats))
 		for i, t := range e.Tables {
 			b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 				e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published))
@@ -69,21 +71,29 @@ func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
 	})
 }
 
+// Experiments lists the names of the logged experiments.
+func (l *Log) Experiments(ctx context.Context) ([]string, error) {
+	return l.column(ctx, `SELECT name FROM experiments ORDER BY name`)
+}
+
 // Experiment reads an experiment and its results.
 func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
 	e := Experiment{Name: name}
 	var t Table
 	err := l.each(ctx, `
-		SELECT e.title, e.precision, d.dataset, d.title, d.generated, d.data, d.columns, d.published
+		SELECT e.title, e.precision, e.claims, e.caveats, d.dataset, d.title, d.generated, d.data, d.columns, d.published
 		FROM experiments e JOIN experiment_datasets d ON d.experiment = e.name
 		WHERE e.name = ? ORDER BY d.position`, []any{name},
-		[]any{&e.Title, &e.Precision, &t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published)},
+		[]any{
+			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats),
+			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published),
+		},
 		func() { e.Tables = append(e.Tables, t) })
 	if err != nil {
 		return e, err
 	}
 	if len(e.Tables) == 0 {
-		names, err := l.column(ctx, `SELECT name FROM experiments ORDER BY name`)
+		names, err := l.Experiments(ctx)
 		if err != nil {
 			return e, err
 		}
@@ -129,7 +139,7 @@ func (r tableReader) rows(ctx context.Context) error {
 		func() {
 			if r.runs[run.ID] == nil {
 				r.runs[run.ID] = new(run)
-				r.runs[run.ID].Scores = map[string]float64{}
+				r.runs[run.ID].Scores, r.runs[run.ID].Details = map[string]float64{}, map[string]Detail{}
 				if run.State == Failed {
 					r.runs[run.ID].Errors = []string{cause}
 				}
@@ -149,16 +159,18 @@ func (r tableReader) run(id string) *Run {
 	if run := r.runs[id]; run != nil {
 		return run
 	}
-	return &Run{Scores: map[string]float64{}}
+	return &Run{Scores: map[string]float64{}, Details: map[string]Detail{}}
 }
 
 func (r tableReader) scores(ctx context.Context) error {
 	var (
 		id, name string
 		value    float64
+		d        Detail
 	)
-	return r.log.each(ctx, `SELECT run, score, value FROM results WHERE experiment = ? AND dataset = ?`, r.key,
-		[]any{&id, &name, &value}, func() { r.run(id).Scores[name] = value })
+	return r.log.each(ctx, `SELECT run, score, value, signature, resampled, slices FROM detailed_results WHERE experiment = ? AND dataset = ?`, r.key,
+		[]any{&id, &name, &value, &d.Signature, asFloats(&d.Resampled), asJSON(&d.Slices)},
+		func() { r.run(id).Scores[name], r.run(id).Details[name] = value, d })
 }
 
 func (r tableReader) failures(ctx context.Context) error {

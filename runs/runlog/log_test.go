@@ -68,7 +68,7 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 		{Stats: []float64{0.1, 3}, Findings: []experiments.Finding{{Kind: experiments.Stale, Tuple: corpus.Tuple{Value: awkward}}}},
 		{Stats: []float64{0, 5}},
 	}
-	assessment := Assessment{"sig", map[string]float64{"recall": 7, "unasked": 1}, verdicts}
+	assessment := Assessment{Signature: "sig", Scores: map[string]float64{"recall": 7, "unasked": 1}, Verdicts: verdicts}
 	must(t,
 		l.FinishRun(ctx, "r1", Result{Outputs: []corpus.Sentence{{"a"}, {}}, Curves: curve}),
 		l.SaveJudge(ctx, judge, 0),
@@ -84,6 +84,7 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 	runs := want.Tables[0].Rows[0].Runs
 	runs[0].State, runs[0].Scores, runs[0].Dev = Done, map[string]float64{"recall": 7}, curve
 	runs[1].State, runs[1].Scores = Planned, map[string]float64{}
+	runs[0].Details, runs[1].Details = map[string]Detail{"recall": {Signature: "sig", Resampled: []float64{}}}, map[string]Detail{}
 	got, err := l.Experiment(ctx, awkward)
 	must(t, err)
 	gotVerdicts, err := l.Verdicts(ctx, scoring)

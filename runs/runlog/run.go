@@ -25,8 +25,9 @@ type Run struct {
 
 	State State
 	// Errors says why the run, or the scoring of it, failed.
-	Errors []string
-	Scores map[string]float64
+	Errors  []string
+	Scores  map[string]float64
+	Details map[string]Detail // by score
 	// Dev is the overall dev score at each checkpoint of a finished run.
 	Dev []Point
 }

@@ -21,6 +21,8 @@ type Assessment struct {
 	Signature string
 	Scores    map[string]float64
 	Verdicts  []experiments.Verdict
+
+	details map[string]fullDetail
 }
 
 // A Judge is a metric prepared for a dataset.
@@ -40,13 +42,12 @@ func (l *Log) SaveJudge(ctx context.Context, judge Judge, took time.Duration) er
 
 // SaveAssessment stores scores with their per-sentence verdicts.
 func (l *Log) SaveAssessment(ctx context.Context, s Scoring, a Assessment) error {
-	// They are kept apart because resampling reads only the statistics.
-	stats := make([][]float64, len(a.Verdicts))
+	// They are kept apart because reports read only the findings.
 	findings := make([][]experiments.Finding, len(a.Verdicts))
 	for i, v := range a.Verdicts {
-		stats[i], findings[i] = v.Stats, v.Findings
+		findings[i] = v.Findings
 	}
-	packedStats, statsErr := pack(stats)
+	packedStats, statsErr := pack(a.stats())
 	packedFindings, findingsErr := pack(findings)
 	if err := errors.Join(statsErr, findingsErr); err != nil {
 		return err
@@ -54,7 +55,9 @@ func (l *Log) SaveAssessment(ctx context.Context, s Scoring, a Assessment) error
 	return l.transact(ctx, func(b *batch) {
 		b.exec(`REPLACE INTO scorings VALUES (?, ?, ?, '', ?, ?, ?)`, s.Run, s.Metric, s.Version, a.Signature, packedStats, packedFindings)
 		for name, value := range a.Scores {
-			b.exec(`INSERT INTO scores VALUES (?, ?, ?, ?, ?)`, s.Run, s.Metric, s.Version, name, value)
+			d := a.details[name]
+			b.exec(`INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+				s.Run, s.Metric, s.Version, name, value, asJSON(&d.Slices), asFloats(&d.Resampled), asFloats(&d.sentences))
 		}
 	})
 }
@@ -76,8 +79,8 @@ func (l *Log) Verdicts(ctx context.Context, s Scoring) ([]experiments.Verdict, e
 	if err != nil {
 		return nil, fmt.Errorf("%s of run %s: %w", s.Metric, s.Run, err)
 	}
-	stats, statsErr := unpack[[]float64](packedStats)
-	findings, findingsErr := unpack[[]experiments.Finding](packedFindings)
+	stats, statsErr := unpack[[]float64](packedStats, nil)
+	findings, findingsErr := unpack[[]experiments.Finding](packedFindings, nil)
 	if err := errors.Join(statsErr, findingsErr); err != nil {
 		return nil, err
 	}

@@ -68,20 +68,23 @@ CREATE TABLE scorings (
     version   INTEGER NOT NULL,
     error     TEXT NOT NULL DEFAULT '',
     signature TEXT REFERENCES judges,
-    stats     BLOB, -- gzipped JSON, one item a sentence
+    stats     BLOB, -- gzipped JSON, one line a sentence
     findings  BLOB, -- likewise
     PRIMARY KEY (run, metric, version)
 ) STRICT;
 
 CREATE TABLE scores (
-    run     TEXT NOT NULL,
-    metric  TEXT NOT NULL,
-    version INTEGER NOT NULL,
-    name    TEXT NOT NULL,
-    value   REAL NOT NULL,
+    run       TEXT NOT NULL,
+    metric    TEXT NOT NULL,
+    version   INTEGER NOT NULL,
+    name      TEXT NOT NULL,
+    value     REAL NOT NULL,
+    slices    TEXT NOT NULL, -- JSON: the score by record length and by unshared types
+    resampled BLOB NOT NULL, -- little-endian float32s: the score on each bootstrap test set
+    sentences BLOB NOT NULL, -- likewise, on each sentence alone
     PRIMARY KEY (run, metric, version, name),
     FOREIGN KEY (run, metric, version) REFERENCES scorings ON DELETE CASCADE
-) STRICT, WITHOUT ROWID;
+) STRICT;
 
 -- An experiment is the latest plan under a name. It only points at results.
 
@@ -89,7 +92,9 @@ CREATE TABLE experiments (
     name      TEXT PRIMARY KEY,
     title     TEXT NOT NULL,
     precision TEXT NOT NULL,
-    planned   TEXT NOT NULL
+    planned   TEXT NOT NULL,
+    claims    TEXT NOT NULL, -- JSON
+    caveats   TEXT NOT NULL  -- JSON
 ) STRICT;
 
 CREATE TABLE experiment_datasets (
@@ -117,8 +122,8 @@ CREATE TABLE experiment_runs (
     PRIMARY KEY (experiment, dataset, position)
 ) STRICT;
 
-CREATE VIEW results AS
-SELECT e.experiment, e.dataset, e.system, r.seed, s.name AS score, s.value, g.signature, e.run
+CREATE VIEW detailed_results AS
+SELECT e.experiment, e.dataset, e.system, r.seed, s.name AS score, s.value, g.signature, e.run, s.resampled, s.slices
 FROM experiment_runs e
 JOIN experiment_datasets d USING (experiment, dataset)
 JOIN json_each(d.columns) c
@@ -126,3 +131,6 @@ JOIN runs r ON r.id = e.run
 JOIN scores s ON s.run = e.run AND s.metric = c.value ->> 'metric'
     AND s.version = c.value ->> 'version' AND s.name = c.value ->> 'name'
 JOIN scorings g ON g.run = s.run AND g.metric = s.metric AND g.version = s.version;
+
+CREATE VIEW results AS
+SELECT experiment, dataset, system, seed, score, value, signature, run FROM detailed_results;

@@ -1,0 +1,51 @@
+package runlog
+
+import (
+	"context"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+)
+
+// atPositions keeps the rows at a JSON array of positions. Callers list them in
+// ascending order, so that results line up.
+const atPositions = ` AND position IN (SELECT value FROM json_each(?)) ORDER BY position`
+
+// TestSize returns the number of test instances of the data with a hash.
+func (l *Log) TestSize(ctx context.Context, hash string) (n int, err error) {
+	err = l.db.QueryRowContext(ctx, `SELECT count(*) FROM instances WHERE data = ?`, hash).Scan(&n)
+	return n, err
+}
+
+// InstancesAt returns some test instances of the data with a hash.
+func (l *Log) InstancesAt(ctx context.Context, hash string, positions []int) ([]corpus.Instance, error) {
+	var (
+		in                  corpus.Instance
+		sentence, reference string
+		instances           []corpus.Instance
+	)
+	err := l.each(ctx, `SELECT record, sentence, reference_record, reference FROM instances WHERE data = ?`+atPositions,
+		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference},
+		func() {
+			in.Sentence, in.Reference = strings.Fields(sentence), strings.Fields(reference)
+			instances = append(instances, in)
+		})
+	return instances, err
+}
+
+// OutputsAt returns some of a finished run's sentences.
+func (l *Log) OutputsAt(ctx context.Context, run string, positions []int) ([]string, error) {
+	return l.column(ctx, `SELECT sentence FROM outputs WHERE run = ?`+atPositions, run, asJSON(&positions))
+}
+
+// FindingsAt returns what a column's metric found in some of a scored run's sentences.
+func (l *Log) FindingsAt(ctx context.Context, run string, c Column, positions []int) ([][]experiments.Finding, error) {
+	var packed []byte
+	err := l.db.QueryRowContext(ctx, `SELECT findings FROM scorings WHERE (run, metric, version) = (?, ?, ?)`,
+		run, c.Metric, c.Version).Scan(&packed)
+	if err != nil {
+		return nil, err
+	}
+	return unpack[[]experiments.Finding](packed, positions)
+}
