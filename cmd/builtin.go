@@ -9,6 +9,8 @@ import (
 	"github.com/ctrltext/ctrltext/baselines/rule"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics"
+	"github.com/ctrltext/ctrltext/metrics/classifier"
+	"github.com/ctrltext/ctrltext/metrics/extractor"
 	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 	"github.com/ctrltext/ctrltext/runs"
@@ -26,6 +28,8 @@ func Builtin() App {
 			models.Transformer,
 		},
 		Metrics: []experiments.Metric{
+			extractor.Metric,
+			classifier.Metric,
 			metrics.StyleBLEU,
 			metrics.StyleBLEUReleased,
 			metrics.Verbatim,

@@ -16,6 +16,22 @@ func (tanhOp) Backward(c *Context, _ []Mat, out, dOut Mat) []Mat {
 	return []Mat{dOut}
 }
 
+// Rectify is max(x, 0) for each element.
+func Rectify(g *Graph, x *Node) *Node { return g.Apply(rectifyOp{}, x) }
+
+type rectifyOp struct{}
+
+func (rectifyOp) Forward(c *Context, in []Mat) Mat {
+	y := c.Keep.New(in[0].Rows, in[0].Cols)
+	c.WherePositive(y, in[0], in[0])
+	return y
+}
+
+func (rectifyOp) Backward(c *Context, _ []Mat, out, dOut Mat) []Mat {
+	c.WherePositive(dOut, dOut, out)
+	return []Mat{dOut}
+}
+
 // Dropout zeroes a share rate of x in training.
 func Dropout(g *Graph, x *Node, rate float32) *Node { return g.Apply(dropoutOp{rate}, x) }
 

@@ -88,7 +88,7 @@ var encoders = map[string]layer{
 		mix, norm, index := ps.Dense("mix", 2*width, width), ps.Norm("norm", width), tokens([]int{4, 0, 4, 16, 2})
 		return func(g, mg *nn.Graph, x, m *nn.Node, _, _ *nn.Tokens) *nn.Node {
 			both := nn.Select(g, nn.Stack(g, x, m), index)
-			return mix.Apply(g, nn.Concat(g, nn.Tanh(g, both), nn.Dropout(g, norm.Apply(g, both), 0.3)))
+			return mix.Apply(g, nn.Concat(g, nn.Tanh(g, nn.Rectify(g, both)), nn.Dropout(g, norm.Apply(g, both), 0.3)))
 		}
 	},
 }
