@@ -170,11 +170,11 @@ func replaceLeaks(train, dev, test []Instance) ([]Repair, error) {
 	return []Repair{{"train", Replaced, leaks, "y′ leaked a dev or test answer; x′ and y′ are now those of a similar training pair"}}, nil
 }
 
-// metricsFor chooses the content judge. The extractor reads only numbers that
-// belong to a named entity, so it suits data that is mostly those.
-func metricsFor(train []Instance) []string {
+// MostlyNumeric reports whether most tuples, names aside, are numbers about an
+// entity that their record names, as in box scores.
+func MostlyNumeric(instances []Instance) bool {
 	numeric, facts := 0, 0
-	for _, in := range train {
+	for _, in := range instances {
 		named := map[string]bool{}
 		for _, t := range in.Record {
 			named[t.Value] = true
@@ -189,7 +189,12 @@ func metricsFor(train []Instance) []string {
 			}
 		}
 	}
-	if 2*numeric > facts {
+	return 2*numeric > facts
+}
+
+// metricsFor chooses the content judge: the extractor reads nothing but numbers.
+func metricsFor(train []Instance) []string {
+	if MostlyNumeric(train) {
 		return []string{"precision", "recall", "style_bleu", "verbatim", "perplexity"}
 	}
 	return classifiedMetrics()
