@@ -1,0 +1,137 @@
+// Package build makes a dataset from a table or from RotoWire's games, as the
+// paper's section 5 and appendix A do.
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
+)
+
+// The limits of one source file.
+const (
+	maxBytes = 1 << 30
+	maxPairs = corpus.MaxLines
+)
+
+var errTooManyPairs = fmt.Errorf("the file is over the limit of %d sentences", maxPairs)
+
+// Usual asks for the paper's type difference, or the most below it that the data allows.
+const Usual = -1
+
+// Options are the choices in building a dataset.
+type Options struct {
+	// TextColumn and EntityColumn name columns of a table. If empty, usual names are tried.
+	TextColumn, EntityColumn string
+	// TypeDifference is the least number of tuples of x and x′ together that have no
+	// partner of their type, or Usual.
+	TypeDifference int
+	// DevPercent and TestPercent are the shares of the instances to hold out.
+	DevPercent, TestPercent int
+	Seed                    uint64
+}
+
+// A Result is the splits of a new dataset, and how they came about.
+type Result struct {
+	Train, Dev, Test []corpus.Instance
+	Source           string // what the file was read as
+	Dropped          int    // sentences that state nothing from their table, or are too long
+	TypeDifference   int
+}
+
+// A source is what a file holds: pairs (x, y) with no references yet.
+type source struct {
+	kind            string
+	pairs           []corpus.Instance
+	dropped         int
+	usualDifference int
+}
+
+// File builds a dataset from RotoWire's games if the path ends in .json, and
+// otherwise from a table. The same file and options give the same result.
+func File(ctx context.Context, path string, o Options) (*Result, error) {
+	if o.DevPercent < 1 || o.TestPercent < 1 || o.DevPercent+o.TestPercent > 99 {
+		return nil, fmt.Errorf("dev is %d%% and test %d%%, but each of the three splits needs 1%% or more", o.DevPercent, o.TestPercent)
+	}
+	content, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	read := readTable
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		read = readGames
+	}
+	src, err := read(ctx, file{path, content}, o)
+	if err != nil {
+		return nil, err
+	}
+	random := rand.New(rand.NewPCG(o.Seed, 0))
+	r := &Result{Source: src.kind, Dropped: src.dropped, TypeDifference: o.TypeDifference}
+	if r.Train, r.Dev, r.Test, err = split(random, src.pairs, o); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if o.TypeDifference == Usual {
+		r.TypeDifference = src.usualDifference
+	}
+	for ; ; r.TypeDifference-- {
+		// A stream of its own, so that a difference gives the same result however it is reached.
+		err := corpus.Retrieve(ctx, rand.New(rand.NewPCG(o.Seed, 1)), r.TypeDifference, r.Train, r.Train, r.Dev, r.Test)
+		switch {
+		case err == nil:
+			return r, nil
+		case !errors.Is(err, corpus.ErrNoReference):
+			return nil, err
+		case r.TypeDifference == 0:
+			return nil, fmt.Errorf("%s: %w; a reference needs another record and another sentence", path, err)
+		case o.TypeDifference != Usual:
+			return nil, fmt.Errorf("%s: %w; lower --type-difference", path, err)
+		}
+	}
+}
+
+// A file is a source's path and text.
+type file struct{ path, text string }
+
+// errorAt places an error on the line that holds the byte at offset.
+func (f file) errorAt(offset int, err error) error {
+	return f.errorOn(1+strings.Count(f.text[:min(offset, len(f.text))], "\n"), err)
+}
+
+func (f file) errorOn(line int, err error) error { return fmt.Errorf("%s:%d: %w", f.path, line, err) }
+
+func readText(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	if info.Size() <= maxBytes {
+		text.Grow(int(info.Size()))
+		if _, err := io.Copy(&text, io.LimitReader(corpus.Decode(f), maxBytes+1)); err != nil {
+			return "", err
+		}
+	}
+	if max(info.Size(), int64(text.Len())) > maxBytes {
+		return "", fmt.Errorf("%s is over the limit of %d MiB", path, maxBytes>>20)
+	}
+	number := 1
+	for line := range strings.Lines(text.String()) {
+		if err := corpus.CheckText(line); err != nil {
+			return "", file{path: path}.errorOn(number, err)
+		}
+		number++
+	}
+	return text.String(), nil
+}
