@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -32,7 +33,7 @@ type App struct {
 	Methods []experiments.Method
 	Metrics []experiments.Metric
 	Kernel  runs.Kernel
-	// Commands are added to run, report, score and data.
+	// Commands are added to those that every App has.
 	Commands []*cobra.Command
 }
 
@@ -46,15 +47,7 @@ func (a App) Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C then ends the process at once.
 
-	root := &cobra.Command{
-		Use:           "ctrltext",
-		Short:         `Reproduce and extend "Toward Controllable Text Content Manipulation"`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.AddCommand(a.runCommand(), reportCommand(), compareCommand(), a.scoreCommand(), dataCommand())
-	root.AddCommand(a.Commands...)
-	err := root.ExecuteContext(ctx)
+	err := a.execute(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -67,6 +60,36 @@ func (a App) Main() int {
 		return exitUnavailable
 	}
 	return exitFailed
+}
+
+func (a App) execute(ctx context.Context) error {
+	a.Methods, a.Metrics = slices.Clone(a.Methods), slices.Clone(a.Metrics)
+	for i, m := range a.Methods {
+		if m.Name == "" || m.New == nil {
+			return fmt.Errorf("the method %q needs both Name and New", m.Name)
+		}
+		if err := runs.SettleVersion(&a.Methods[i].Version); err != nil {
+			return err
+		}
+	}
+	for i, m := range a.Metrics {
+		if m.Name == "" || m.Prepare == nil || len(m.Scores) == 0 {
+			return fmt.Errorf("the metric %q needs Name, Scores and Prepare", m.Name)
+		}
+		if err := runs.SettleVersion(&a.Metrics[i].Version); err != nil {
+			return err
+		}
+	}
+	root := &cobra.Command{
+		Use:           "ctrltext",
+		Short:         `Reproduce and extend "Toward Controllable Text Content Manipulation"`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(a.runCommand(), reportCommand(), compareCommand(), a.scoreCommand(), dataCommand())
+	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand())
+	root.AddCommand(a.Commands...)
+	return root.ExecuteContext(ctx)
 }
 
 func (a App) catalog() experiments.Catalog {
@@ -89,4 +112,8 @@ func oneArgument(c *cobra.Command, args []string) error {
 
 func outFlag(c *cobra.Command, dir *string) {
 	c.Flags().StringVar(dir, "out", "out", "the folder of the log and the reports")
+}
+
+func setFlag(c *cobra.Command, overrides *[]string) {
+	c.Flags().StringArrayVar(overrides, "set", nil, "`key=value`, for a key of the spec, a setting, or SYSTEM.setting")
 }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/ctrltext/ctrltext/baselines/advst"
 	"github.com/ctrltext/ctrltext/baselines/attncopy"
+	"github.com/ctrltext/ctrltext/baselines/exec"
 	"github.com/ctrltext/ctrltext/baselines/mast"
+	"github.com/ctrltext/ctrltext/baselines/outputs"
 	"github.com/ctrltext/ctrltext/baselines/rule"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics"
@@ -26,6 +28,8 @@ func Builtin() App {
 			advst.Method,
 			models.LSTM,
 			models.Transformer,
+			exec.Method,
+			outputs.Method,
 		},
 		Metrics: []experiments.Metric{
 			extractor.Metric,

@@ -1,15 +1,11 @@
 package cmd
 
 import (
-	"context"
 	"encoding/json"
-	"io"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/reports"
 )
 
@@ -44,27 +40,7 @@ func dataCommand() *cobra.Command {
 		// Without this, cobra answers a misspelt subcommand with help and status 0.
 		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	data.AddCommand(stats)
+	data.AddCommand(stats, buildCommand(), exportCommand())
 	return data
 }
 
-// loadDatasets loads datasets side by side, and shows their downloads on progress.
-func loadDatasets(ctx context.Context, progress io.Writer, names ...string) ([]*corpus.Dataset, error) {
-	fetcher, err := download.NewFetcher()
-	if err != nil {
-		return nil, err
-	}
-	display := newDisplay(progress)
-	defer display.close()
-	fetcher.Progress = display.downloaded
-
-	datasets := make([]*corpus.Dataset, len(names))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, name := range names {
-		group.Go(func() (err error) {
-			datasets[i], err = corpus.Load(ctx, name, fetcher)
-			return err
-		})
-	}
-	return datasets, group.Wait()
-}

@@ -47,7 +47,7 @@ func (a App) runCommand() *cobra.Command {
 	c.Flags().IntVar(&o.jobs, "jobs", 0, "tasks at once (default: as cores and memory allow)")
 	c.Flags().IntVar(&o.threads, "threads", 0, "threads for each task (default: running tasks share all cores)")
 	c.Flags().StringSliceVar(&o.only, "only", nil, "work on these `systems` only")
-	c.Flags().StringArrayVar(&o.set, "set", nil, "`key=value`, for a key of the spec, a setting, or SYSTEM.setting")
+	setFlag(c, &o.set)
 	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work and estimate its time")
 	return c
 }
@@ -84,11 +84,7 @@ func (a App) newJob(c *cobra.Command, name string, o runOptions) (*job, error) {
 		return nil, err
 	}
 	j.limits = j.machine.Limits(o.jobs, o.threads)
-	var names []string
-	for _, info := range spec.Datasets {
-		names = append(names, info.Name)
-	}
-	datasets, err := loadDatasets(c.Context(), j.stderr, names...)
+	datasets, err := specDatasets(c.Context(), j.stderr, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ctrltext/ctrltext/baselines/outputs"
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs"
@@ -28,11 +29,11 @@ func (a App) scoreCommand() *cobra.Command {
 		Short: "Score one output a line against a test split (FILE may be -)",
 		Args:  oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
-			columns, err := a.columns(dataset, metrics)
+			columns, err := a.columns(metrics)
 			if err != nil {
 				return err
 			}
-			outputs, err := readOutputs(args[0], c.InOrStdin())
+			sentences, err := readLines(args[0], c.InOrStdin())
 			if err != nil {
 				return err
 			}
@@ -40,34 +41,29 @@ func (a App) scoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if want := len(datasets[0].Test); len(outputs) != want {
-				return fmt.Errorf("%s has %d lines, but the test split of %s has %d; only a line feed ends a line, and empty lines count",
-					args[0], len(outputs), dataset, want)
+			if err := outputs.CheckCount(nameOf(args[0]), len(sentences), dataset, len(datasets[0].Test)); err != nil {
+				return err
 			}
-			byMetric, err := assess(c.Context(), c.ErrOrStderr(), experiments.MetricsOf(columns), datasets[0], outputs)
+			if len(columns) == 0 {
+				columns = a.catalog().Usual(datasets[0].Info)
+			}
+			byMetric, err := assess(c.Context(), c.ErrOrStderr(), experiments.MetricsOf(columns), datasets[0], sentences)
 			if err != nil {
 				return err
 			}
 			return writeScores(c.OutOrStdout(), columns, byMetric, asJSON)
 		},
 	}
-	c.Flags().StringVar(&dataset, "dataset", "", "the dataset whose test split the outputs answer")
+	c.Flags().StringVar(&dataset, "dataset", "", "the dataset, or folder, whose test split the outputs answer")
 	c.Flags().StringSliceVar(&metrics, "metrics", nil, "the `scores` to print (default: the dataset's usual ones)")
 	c.Flags().BoolVar(&asJSON, "json", false, `print {"metric": number}`)
 	cobra.CheckErr(c.MarkFlagRequired("dataset"))
 	return c
 }
 
-// columns finds the named scores, or the dataset's usual ones if none are named.
-func (a App) columns(dataset string, names []string) ([]experiments.Column, error) {
+// columns finds the named scores.
+func (a App) columns(names []string) (_ []experiments.Column, err error) {
 	catalog := a.catalog()
-	info, err := catalog.Dataset(dataset)
-	if err != nil {
-		return nil, err
-	}
-	if len(names) == 0 {
-		return catalog.Usual(info), nil
-	}
 	columns := make([]experiments.Column, len(names))
 	for i, name := range names {
 		if columns[i], err = catalog.Column(name); err != nil {
@@ -77,9 +73,10 @@ func (a App) columns(dataset string, names []string) ([]experiments.Column, erro
 	return columns, nil
 }
 
-func readOutputs(path string, stdin io.Reader) ([]corpus.Sentence, error) {
+// readLines reads a file, or standard input if the path is "-".
+func readLines(path string, stdin io.Reader) ([]corpus.Sentence, error) {
 	if path == "-" {
-		return corpus.ReadSentences(stdin, "standard input")
+		return corpus.ReadSentences(stdin, nameOf(path))
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -87,6 +84,13 @@ func readOutputs(path string, stdin io.Reader) ([]corpus.Sentence, error) {
 	}
 	defer file.Close()
 	return corpus.ReadSentences(file, path)
+}
+
+func nameOf(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
 }
 
 // assess applies metrics one after another, each with all the cores.

@@ -51,10 +51,10 @@ func (l *loader) readClaim(n node) (c Claim, err error) {
 		case "metrics":
 			c.Metrics, err = distinct(f.value, named(l.claimedScore))
 		case "datasets":
-			c.Datasets, err = distinct(f.value, named(func(name string) (string, error) {
-				data, err := l.catalog.Dataset(name)
+			c.Datasets, err = distinct(f.value, func(n node) (string, error) {
+				data, err := l.listedDataset(n)
 				return data.Name, err
-			}))
+			})
 		default:
 			err = f.unknown("key", claimKeys)
 		}

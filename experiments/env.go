@@ -30,7 +30,9 @@ type Resources struct {
 // Env is all that a system may learn from. Nothing in it leads to the test split.
 type Env struct {
 	Resources
-	Train []corpus.Instance
+	// Dataset is the name that tables give the data.
+	Dataset string
+	Train   []corpus.Instance
 	// Dev scores checkpoints. It is nil for a Stage and for a deterministic method.
 	Dev Dev
 	// Seed is the only allowed source of randomness.

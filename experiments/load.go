@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
 )
 
 // Load reads a spec from a file, or by the name of a shipped one. Each override
@@ -15,7 +17,7 @@ func Load(name string, catalog Catalog, overrides ...string) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{catalog: catalog, spec: Spec{Seeds: []uint64{1}, Precision: Auto}}
+	l := loader{catalog: catalog, local: map[string]*corpus.Dataset{}, spec: Spec{Seeds: []uint64{1}, Precision: Auto}}
 	if err := l.readFile(source, 0); err != nil {
 		return nil, err
 	}
@@ -34,6 +36,7 @@ func Load(name string, catalog Catalog, overrides ...string) (*Spec, error) {
 type loader struct {
 	catalog Catalog
 	spec    Spec
+	local   map[string]*corpus.Dataset // by folder
 	drafts  []*draft
 	common  []field // settings for every system that has them
 	claimed []node  // the systems that claims name
@@ -100,7 +103,7 @@ func (l *loader) set(f field) (err error) {
 	case "title":
 		s.Title, err = f.value.label()
 	case "datasets":
-		s.Datasets, err = distinct(f.value, named(l.catalog.Dataset))
+		err = l.setDatasets(f.value)
 	case "metrics":
 		s.Columns, err = distinct(f.value, named(l.catalog.Column))
 	case "seeds":
@@ -165,7 +168,7 @@ func (l *loader) override(text string) error {
 	if slices.Contains([]string{"datasets", "seeds", "metrics"}, key) && !strings.HasPrefix(value, "[") {
 		value = "[" + value + "]"
 	}
-	n, err := parseYAML(value, func(int) string { return at })
+	n, err := parseYAML(value, ".", func(int) string { return at })
 	if err != nil {
 		return err
 	}

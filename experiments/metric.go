@@ -12,7 +12,8 @@ import (
 type Metric struct {
 	Name string
 	// Version is part of each score's signature. Raise it whenever the same
-	// outputs would get other statistics.
+	// outputs would get other statistics. Left at 0, it changes with every change
+	// to the program.
 	Version int
 	Scores  []Score
 	// Prepare readies the metric for a dataset. A learned judge trains here, on

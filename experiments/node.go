@@ -14,6 +14,7 @@ import (
 // can say so even after specs have been merged.
 type node struct {
 	at     string // "file:line", or the flag that gave the value
+	dir    string // the absolute folder that a path written there is relative to
 	kind   kind
 	text   string          // a scalar as written
 	scalar json.RawMessage // a scalar as JSON

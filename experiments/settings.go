@@ -20,6 +20,9 @@ func configure(method Method, changes []field) (System, error) {
 		if err := change.decodeInto(system); err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", change.at, change.key, err)
 		}
+		if l, ok := system.(Locator); ok {
+			l.Locate(change.key, change.value.dir)
+		}
 	}
 	return system, nil
 }
@@ -36,10 +39,15 @@ func hasSetting(method Method, key string) bool {
 
 // settingNames lists a method's settings for error messages.
 func settingNames(method Method) []string {
+	return slices.Sorted(maps.Keys(method.Defaults()))
+}
+
+// Defaults returns the method's settings, each with its default as JSON.
+func (m Method) Defaults() map[string]json.RawMessage {
 	var settings map[string]json.RawMessage
-	defaults, err := json.Marshal(method.New())
+	defaults, err := json.Marshal(m.New())
 	if err != nil || json.Unmarshal(defaults, &settings) != nil {
-		return nil
+		return nil // Loading a spec that uses the method says why.
 	}
-	return slices.Sorted(maps.Keys(settings))
+	return settings
 }

@@ -40,9 +40,7 @@ func findSpec(name, dir string) (source, error) {
 	if slices.Contains(Shipped(), name) {
 		return source{"specs/" + name + ".yaml", true}, nil
 	}
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
+	name = Resolve(dir, name)
 	if _, err := os.Stat(name); err != nil {
 		return source{}, fmt.Errorf("%w; the shipped specs are %s", err, strings.Join(Shipped(), ", "))
 	}
@@ -73,7 +71,11 @@ func (s source) read() (node, error) {
 	// The parser counts a CRLF after a comment as two lines, and takes the no-break
 	// spaces of text pasted from a web page for letters.
 	plain := strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text))
-	return parseYAML(plain, func(line int) string {
+	dir := filepath.Dir(s.path)
+	if s.embedded {
+		dir = "."
+	}
+	return parseYAML(plain, dir, func(line int) string {
 		return fmt.Sprintf("%s:%d", s.path, line)
 	})
 }

@@ -28,7 +28,9 @@ const Auto Precision = "auto"
 type Spec struct {
 	Name, Title string
 	Datasets    []corpus.Info
-	Seeds       []uint64
+	// Local holds, by name, those of them that were read from folders.
+	Local map[string]*corpus.Dataset
+	Seeds []uint64
 	// Columns is empty where each dataset reports its usual scores.
 	Columns   []Column
 	Precision Precision

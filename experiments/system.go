@@ -14,13 +14,16 @@ type Method struct {
 	Name    string
 	Summary string
 	// Version is part of each result's identity. Raise it whenever the same
-	// settings would give other outputs.
+	// settings would give other outputs. Left at 0, it changes with every change
+	// to the program, which suits a method that is still being written.
 	Version int
 	// Deterministic methods ignore the seed and the precision, so they run once.
 	Deterministic bool
 	// NeedsReferenceRecord asks for x′ when generating. The paper allows only x
 	// and y′ there, so reports mark such methods.
 	NeedsReferenceRecord bool
+	// ReadyMade methods hold answers to the test split, and can write no others.
+	ReadyMade bool
 	// New returns a pointer to a struct that holds the default settings. A spec's
 	// "with" is decoded into it, by the fields' json tags.
 	New func() System

@@ -46,7 +46,7 @@ func (l *loader) readSystems(n node) error {
 			return item.errorf(`two systems are named %q; give each its own "name"`, d.name)
 		}
 		seen = append(seen, d)
-		if err := d.update(keys, l.catalog); err != nil {
+		if err := d.update(keys, l.listedDataset); err != nil {
 			return err
 		}
 	}
@@ -107,14 +107,14 @@ func (l *loader) draftFor(item node, keys map[string]node) (*draft, error) {
 	return d, nil
 }
 
-func (d *draft) update(keys map[string]node, catalog Catalog) (err error) {
+func (d *draft) update(keys map[string]node, dataset func(node) (corpus.Info, error)) (err error) {
 	if n, ok := keys["block"]; ok {
 		if d.block, err = n.label(); err != nil {
 			return err
 		}
 	}
 	if n, ok := keys["datasets"]; ok {
-		if d.datasets, err = distinct(n, named(catalog.Dataset)); err != nil {
+		if d.datasets, err = distinct(n, dataset); err != nil {
 			return err
 		}
 	}
@@ -191,6 +191,9 @@ func (e *Entry) resolve(at string) error {
 	system, err := configure(e.Method, e.changes)
 	if err != nil {
 		return err
+	}
+	if d, ok := system.(Declarer); ok {
+		e.Method.Deterministic, e.Method.NeedsReferenceRecord = d.Declare()
 	}
 	if v, ok := system.(Validator); ok {
 		err = v.Validate()

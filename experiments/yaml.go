@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/goccy/go-yaml"
@@ -16,6 +17,7 @@ import (
 // A yamlReader turns YAML into nodes. It expands aliases itself, so that it can
 // count what they add.
 type yamlReader struct {
+	dir     string
 	locate  func(line int) string
 	anchors map[string]anchor
 	size    int // values read so far, aliases expanded
@@ -26,8 +28,13 @@ type anchor struct {
 	size int
 }
 
-// parseYAML reads one document. locate names the place of a line in errors.
-func parseYAML(text string, locate func(line int) string) (node, error) {
+// parseYAML reads one document. Its paths are relative to dir, and locate names
+// the place of a line in errors.
+func parseYAML(text, dir string, locate func(line int) string) (node, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return node{}, err
+	}
 	tokens := lexer.Tokenize(text)
 	if err := checkNesting(tokens, locate); err != nil {
 		return node{}, err
@@ -45,7 +52,7 @@ func parseYAML(text string, locate func(line int) string) (node, error) {
 	case 0:
 		return node{at: locate(1)}, nil
 	case 1:
-		r := yamlReader{locate: locate, anchors: map[string]anchor{}}
+		r := yamlReader{dir: dir, locate: locate, anchors: map[string]anchor{}}
 		return r.read(docs[0].Body)
 	default:
 		return node{}, fmt.Errorf("%s: a second YAML document; a file holds one spec", locate(docs[1].Body.GetToken().Position.Line))
@@ -74,7 +81,7 @@ func checkNesting(tokens token.Tokens, locate func(line int) string) error {
 }
 
 func (r *yamlReader) read(source ast.Node) (node, error) {
-	n := node{at: r.locate(source.GetToken().Position.Line)}
+	n := node{at: r.locate(source.GetToken().Position.Line), dir: r.dir}
 	if err := r.grow(n, 1); err != nil {
 		return n, err
 	}

@@ -1,6 +1,8 @@
 package runs
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -8,9 +10,9 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
-// inputsFor returns what a method may see of some instances. They are copies, so
+// InputsFor returns what a method may see of some instances. They are copies, so
 // that a system which edits a reference in place cannot change how it is scored.
-func inputsFor(method experiments.Method, instances []corpus.Instance) []corpus.Input {
+func InputsFor(method experiments.Method, instances []corpus.Instance) []corpus.Input {
 	inputs := make([]corpus.Input, len(instances))
 	for i, in := range instances {
 		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference)}
@@ -19,6 +21,16 @@ func inputsFor(method experiments.Method, instances []corpus.Instance) []corpus.
 		}
 	}
 	return inputs
+}
+
+// generate returns a system's outputs, if it gave one for each input.
+func generate(ctx context.Context, g experiments.Generator, inputs []corpus.Input) ([]corpus.Sentence, error) {
+	outputs, err := g.Generate(ctx, inputs)
+	// A system that stops early without saying so must not pass for complete.
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	return accept(outputs, len(inputs))
 }
 
 // accept checks the number of a system's outputs, and splits them into tokens

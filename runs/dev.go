@@ -54,7 +54,7 @@ type dev struct {
 	curves    *curves
 }
 
-func (d dev) Inputs() []corpus.Input { return inputsFor(d.method, d.sample) }
+func (d dev) Inputs() []corpus.Input { return InputsFor(d.method, d.sample) }
 
 func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (float64, error) {
 	outputs, err := accept(outputs, len(d.sample))

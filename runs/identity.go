@@ -15,6 +15,8 @@ type identity struct {
 	Version  int
 	Settings json.RawMessage
 	Data     string
+	// Files is the hash of what a FileUser reads.
+	Files string `json:",omitempty"`
 
 	// These are empty for a deterministic method.
 	Seed      *uint64

@@ -2,12 +2,14 @@ package runs
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
@@ -43,23 +45,43 @@ func ThisMachine(kernel Kernel) (Machine, error) {
 	return Machine{host, runtime.GOOS + "/" + runtime.GOARCH, runtime.GOMAXPROCS(0), int64(memory), kernel}, err
 }
 
-// origin identifies this build by the hash of its executable, which also tells
-// apart builds with uncommitted changes or plugins.
-func (m Machine) origin() (runlog.Origin, error) {
+// programHash identifies this build by its executable, which also tells apart
+// builds with uncommitted changes or plugins.
+var programHash = sync.OnceValues(func() ([]byte, error) {
 	path, err := os.Executable()
 	if err != nil {
-		return runlog.Origin{}, err
+		return nil, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return runlog.Origin{}, err
+		return nil, err
 	}
 	defer file.Close()
 	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	_, err = io.Copy(hash, file)
+	return hash.Sum(nil), err
+})
+
+// SettleVersion replaces a version of 0 with one that belongs to this build, so
+// that code which states no version never gets the results of older code.
+func SettleVersion(version *int) error {
+	if *version != 0 {
+		return nil
+	}
+	hash, err := programHash()
+	if err != nil {
+		return fmt.Errorf("identifying the build: %w", err)
+	}
+	*version = int(binary.BigEndian.Uint32(hash) >> 1)
+	return nil
+}
+
+func (m Machine) origin() (runlog.Origin, error) {
+	hash, err := programHash()
+	if err != nil {
 		return runlog.Origin{}, err
 	}
-	build := fmt.Sprintf("%s sha256:%x", runtime.Version(), hash.Sum(nil)[:8])
+	build := fmt.Sprintf("%s sha256:%x", runtime.Version(), hash[:8])
 	if info, ok := debug.ReadBuildInfo(); ok {
 		build = info.Main.Version + " " + build
 	}

@@ -103,6 +103,9 @@ func (p *Plan) runsOf(entry experiments.Entry, t *table) ([]*run, error) {
 		if !entry.Method.Deterministic {
 			r.Seed, r.Precision, r.Kernel, r.Selection = &seed, p.Precision, p.machine.Kernel.Name, selection(t.selecting)
 		}
+		if err := r.hashFiles(seed); err != nil {
+			return nil, err
+		}
 		r.id = r.identity.id()
 		if err := r.planStage(); err != nil {
 			return nil, err
@@ -112,6 +115,18 @@ func (p *Plan) runsOf(entry experiments.Entry, t *table) ([]*run, error) {
 		}
 	}
 	return runs, nil
+}
+
+func (r *run) hashFiles(seed uint64) error {
+	user, ok := r.system().(experiments.FileUser)
+	if !ok {
+		return nil
+	}
+	files, err := user.Files(r.table.data.Name, seed)
+	if err == nil {
+		r.Files, err = experiments.HashFiles(files...)
+	}
+	return err
 }
 
 func (r *run) planStage() (err error) {

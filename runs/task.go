@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +54,7 @@ type worker struct {
 func (w worker) env(i identity, t *table, dir string, c *curves) *experiments.Env {
 	env := &experiments.Env{
 		Resources: experiments.Resources{Dir: dir, Threads: w.threads, Progress: w.progress},
+		Dataset:   t.data.Name,
 		Train:     t.data.Train,
 		Precision: experiments.Float32,
 		Plot:      c.plot,
@@ -163,12 +163,8 @@ func (j runJob) complete(ctx context.Context, w worker, c *curves) error {
 		return err
 	}
 	fitted := time.Now()
-	outputs, err := generator.Generate(ctx, inputsFor(method, t.data.Test))
-	// A system that stops early without saying so must not pass for complete.
-	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return err
-	}
-	if outputs, err = accept(outputs, len(t.data.Test)); err != nil {
+	outputs, err := generate(ctx, generator, InputsFor(method, t.data.Test))
+	if err != nil {
 		return err
 	}
 	result := runlog.Result{Outputs: outputs, Curves: c.all(), Fit: fitted.Sub(start), Generate: time.Since(fitted)}

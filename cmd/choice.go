@@ -1,0 +1,110 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A runChoice is how a command line names one run of the log.
+type runChoice struct {
+	out, experiment, dataset, system string
+	seed                             uint64
+	anySeed                          bool
+}
+
+// findRun finds a finished run, and loads the data that it learnt from.
+func (a App) findRun(ctx context.Context, progress io.Writer, choice runChoice) (runs.Finished, error) {
+	f := runs.Finished{Out: choice.out, Kernel: a.Kernel}
+	log, err := runlog.Open(ctx, choice.out)
+	if err != nil {
+		return f, err
+	}
+	defer log.Close()
+	experiment, err := log.Experiment(ctx, choice.experiment)
+	if err != nil {
+		return f, err
+	}
+	var table runlog.Table
+	if table, f.Data, err = choice.table(ctx, progress, experiment.Tables); err != nil {
+		return f, err
+	}
+	row, err := choice.row(table)
+	if err != nil {
+		return f, err
+	}
+	if f.Run, err = choice.run(row); err != nil {
+		return f, err
+	}
+	if f.Method, err = a.catalog().Method(f.Run.Method); err != nil {
+		return f, err
+	}
+	if f.Method.ReadyMade {
+		return f, fmt.Errorf("%s holds ready-made sentences, and can write no others", row.System)
+	}
+	f.Method.NeedsReferenceRecord = row.NeedsReferenceRecord
+	return f, nil
+}
+
+func (c runChoice) table(ctx context.Context, progress io.Writer, tables []runlog.Table) (runlog.Table, *corpus.Dataset, error) {
+	var names []string
+	for _, t := range tables {
+		names = append(names, t.Dataset)
+	}
+	hint := fmt.Sprintf("%s has %s; give --dataset, with a local one's folder", c.experiment, strings.Join(names, ", "))
+	if c.dataset == "" {
+		if len(names) > 1 {
+			return runlog.Table{}, nil, fmt.Errorf("which dataset? %s", hint)
+		}
+		c.dataset = names[0]
+	}
+	datasets, err := loadDatasets(ctx, progress, c.dataset)
+	if err != nil {
+		return runlog.Table{}, nil, fmt.Errorf("%w (%s)", err, hint)
+	}
+	data := datasets[0]
+	switch i := slices.Index(names, data.Name); {
+	case i < 0:
+		return runlog.Table{}, nil, fmt.Errorf("nothing has learnt from %s: %s", data.Name, hint)
+	case tables[i].Hash != data.Hash:
+		return runlog.Table{}, nil, fmt.Errorf("%s is not the data that %s learnt from; if it has changed, run the spec again", c.dataset, c.experiment)
+	default:
+		return tables[i], data, nil
+	}
+}
+
+func (c runChoice) row(table runlog.Table) (runlog.Row, error) {
+	var names []string
+	for _, row := range table.Rows {
+		switch row.System {
+		case experiments.Human:
+		case c.system:
+			return row, nil
+		default:
+			names = append(names, row.System)
+		}
+	}
+	return runlog.Row{}, fmt.Errorf("--system is %q; choose from %s", c.system, strings.Join(names, ", "))
+}
+
+func (c runChoice) run(row runlog.Row) (*runlog.Run, error) {
+	var states []string
+	for _, run := range row.Runs {
+		if run.State == runlog.Done && (c.anySeed || run.Seed == nil || *run.Seed == c.seed) {
+			return run, nil
+		}
+		state := "its run"
+		if run.Seed != nil {
+			state = fmt.Sprintf("seed %d", *run.Seed)
+		}
+		states = append(states, fmt.Sprintf("%s is %s", state, run.State))
+	}
+	return nil, fmt.Errorf("%s has no such finished run: %s", row.System, strings.Join(states, ", "))
+}

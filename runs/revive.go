@@ -1,0 +1,82 @@
+package runs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A Finished run has left all that its system needs to write again.
+type Finished struct {
+	Method experiments.Method
+	Run    *runlog.Run
+	// Data is the dataset that the run learnt from.
+	Data *corpus.Dataset
+	// Out is the folder of the log.
+	Out    string
+	Kernel Kernel
+}
+
+// Write applies the run's system to new inputs.
+func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []corpus.Sentence, err error) {
+	err = guard(func() error {
+		generator, err := f.revive(ctx)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("the run's files are gone, so it must be trained again in another --out: %w", err)
+		} else if err != nil {
+			return err
+		}
+		outputs, err = generate(ctx, generator, inputs)
+		return err
+	})
+	return outputs, err
+}
+
+func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
+	if f.Method.Version != f.Run.Version {
+		return nil, fmt.Errorf("the run is of version %d of %s, but this program has version %d; run the spec again",
+			f.Run.Version, f.Method.Name, f.Method.Version)
+	}
+	system := f.Method.New()
+	if err := json.Unmarshal(f.Run.Settings, system); err != nil {
+		return nil, fmt.Errorf("the logged settings: %w", err)
+	}
+	env := looseEnv(f.Data, runlog.WorkDir(f.Out, f.Run.ID), runtime.GOMAXPROCS(0))
+	if f.Run.Seed != nil {
+		env.Seed = *f.Run.Seed
+	}
+	// Weights are float32, so they serve on a processor that lacks the run's precision.
+	if f.Run.Precision == experiments.BFloat16 && f.Kernel.BFloat16 {
+		env.Precision = experiments.BFloat16
+	}
+	if f.Run.Stage != "" {
+		env.StageDir = runlog.WorkDir(f.Out, f.Run.Stage)
+	}
+	if loader, ok := system.(experiments.Loader); ok {
+		if _, err := os.Stat(env.Dir); err != nil {
+			return nil, err
+		}
+		return loader.Load(ctx, env)
+	}
+	if !f.Method.Deterministic {
+		return nil, fmt.Errorf("%s cannot write again: it is neither deterministic nor an experiments.Loader", f.Method.Name)
+	}
+	if err := os.MkdirAll(env.Dir, 0o777); err != nil {
+		return nil, err
+	}
+	return system.Fit(ctx, env)
+}
+
+// looseEnv is for work whose progress and curves nobody follows.
+func looseEnv(data *corpus.Dataset, dir string, threads int) *experiments.Env {
+	w := worker{threads: func() int { return threads }, progress: func(float64) {}}
+	return w.env(identity{}, &table{data: data}, dir, &curves{})
+}
