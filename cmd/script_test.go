@@ -13,6 +13,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/ctrltext/ctrltext/baselines/exec"
+	"github.com/ctrltext/ctrltext/baselines/outputs"
+	"github.com/ctrltext/ctrltext/baselines/rule"
 	"github.com/ctrltext/ctrltext/cmd"
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
@@ -65,7 +68,10 @@ func (length) Score(_ context.Context, _ []corpus.Instance, outputs []corpus.Sen
 
 func TestMain(m *testing.M) {
 	app := cmd.App{
-		Methods: []experiments.Method{{Name: "parrot", New: func() experiments.System { return &parrot{Words: 3} }}},
+		Methods: []experiments.Method{
+			{Name: "parrot", New: func() experiments.System { return &parrot{Words: 3} }},
+			exec.Method, outputs.Method, rule.Method, vandalMethod,
+		},
 		Metrics: []experiments.Metric{{
 			Name: "length", Version: 1,
 			Scores: []experiments.Score{{
@@ -75,7 +81,7 @@ func TestMain(m *testing.M) {
 			Prepare: func(context.Context, *corpus.Dataset, experiments.Resources) (experiments.Scorer, error) {
 				return length{}, nil
 			},
-		}},
+		}, rankMetric},
 	}
 	testscript.Main(m, map[string]func(){"ctrltext": func() { os.Exit(app.Main()) }})
 }

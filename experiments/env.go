@@ -33,7 +33,7 @@ type Env struct {
 	// Dataset is the name that tables give the data.
 	Dataset string
 	Train   []corpus.Instance
-	// Dev scores checkpoints. It is nil for a Stage and for a deterministic method.
+	// Dev scores checkpoints. It is nil for a Stage, and unless Method.UsesDev.
 	Dev Dev
 	// Seed is the only allowed source of randomness.
 	Seed      uint64

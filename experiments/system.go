@@ -22,12 +22,17 @@ type Method struct {
 	// NeedsReferenceRecord asks for x′ when generating. The paper allows only x
 	// and y′ there, so reports mark such methods.
 	NeedsReferenceRecord bool
+	// IgnoresDev methods choose no checkpoints, so they need not wait for the judges.
+	IgnoresDev bool
 	// ReadyMade methods hold answers to the test split, and can write no others.
 	ReadyMade bool
 	// New returns a pointer to a struct that holds the default settings. A spec's
 	// "with" is decoded into it, by the fields' json tags.
 	New func() System
 }
+
+// UsesDev says whether the method's runs get an Env.Dev.
+func (m Method) UsesDev() bool { return !m.Deterministic && !m.IgnoresDev }
 
 // A System is a method's settings, ready to learn from a dataset.
 type System interface {

@@ -143,7 +143,7 @@ func (t *trial) run(ctx context.Context, parent string) error {
 		}
 		t.env.StageDir = stage.Dir
 	}
-	if !t.entry.Method.Deterministic {
+	if t.entry.Method.UsesDev() {
 		t.env.Dev = unjudged{dev{method: t.entry.Method, sample: t.data.Dev}}
 	}
 	if t.generator, err = system.Fit(ctx, t.env); err != nil {

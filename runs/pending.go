@@ -85,11 +85,13 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Task {
 			t.needs, at.rank = append(t.needs, stage), at.rank+stage.Cost
 		}
 	}
-	if !r.entry.Method.Deterministic {
+	if r.entry.Method.UsesDev() {
 		for _, metric := range experiments.MetricsOf(r.table.selecting) {
 			prepare, judge := b.addJudge(metric, r.table)
 			t.needs, job.judges = append(t.needs, prepare), append(job.judges, judge)
 		}
+	}
+	if !r.entry.Method.Deterministic {
 		// Cheap rows go first, except in the last round, which must not end on its longest run.
 		if at.phase = firstSeedPhase + round; lastRound {
 			at.rank = -at.rank

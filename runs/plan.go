@@ -101,7 +101,10 @@ func (p *Plan) runsOf(entry experiments.Entry, t *table) ([]*run, error) {
 		r := &run{entry: entry, table: t}
 		r.identity = identity{Kind: entry.Method.Name, Version: entry.Method.Version, Settings: entry.Settings, Data: t.data.Hash}
 		if !entry.Method.Deterministic {
-			r.Seed, r.Precision, r.Kernel, r.Selection = &seed, p.Precision, p.machine.Kernel.Name, selection(t.selecting)
+			r.Seed, r.Precision, r.Kernel = &seed, p.Precision, p.machine.Kernel.Name
+		}
+		if entry.Method.UsesDev() {
+			r.Selection = selection(t.selecting)
 		}
 		if err := r.hashFiles(seed); err != nil {
 			return nil, err

@@ -154,7 +154,7 @@ func (j runJob) complete(ctx context.Context, w worker, c *curves) error {
 	method, t := j.run.entry.Method, j.run.table
 	env := w.env(j.run.identity, t, j.dir, c)
 	env.StageDir = j.stageDir
-	if !method.Deterministic {
+	if method.UsesDev() {
 		env.Dev = dev{method, devSample(t.data.Dev), t.selecting, j.judges, c}
 	}
 	start := time.Now()

@@ -12,10 +12,11 @@ import (
 
 // Method starts a program once to fit, if it asks for that, and once to generate.
 var Method = experiments.Method{
-	Name:    "exec",
-	Summary: "A program in any language, over JSON Lines.",
-	Version: Protocol,
-	New:     func() experiments.System { return defaults() },
+	Name:       "exec",
+	Summary:    "A program in any language, over JSON Lines.",
+	Version:    Protocol,
+	IgnoresDev: true,
+	New:        func() experiments.System { return defaults() },
 }
 
 func (s *system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {

@@ -15,11 +15,12 @@ import (
 
 // Method reads one sentence a line, in the order of the test split.
 var Method = experiments.Method{
-	Name:      "outputs",
-	Summary:   "Ready-made sentences, one a line, from a file for each {dataset} and {seed}.",
-	Version:   1,
-	ReadyMade: true,
-	New:       func() experiments.System { return &system{} },
+	Name:       "outputs",
+	Summary:    "Ready-made sentences, one a line, from a file for each {dataset} and {seed}.",
+	Version:    1,
+	IgnoresDev: true,
+	ReadyMade:  true,
+	New:        func() experiments.System { return &system{} },
 }
 
 type system struct {

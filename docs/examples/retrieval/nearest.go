@@ -11,9 +11,10 @@ import (
 )
 
 var nearestMethod = experiments.Method{
-	Name:    "nearest",
-	Summary: "Retrieves the training sentence whose record is most like x.",
-	New:     func() experiments.System { return &nearest{Pool: 500, Refill: true} },
+	Name:       "nearest",
+	Summary:    "Retrieves the training sentence whose record is most like x.",
+	IgnoresDev: true,
+	New:        func() experiments.System { return &nearest{Pool: 500, Refill: true} },
 }
 
 // nearest holds the settings, which a spec gives by their json names.
