@@ -27,7 +27,7 @@ func DescribeLocal(path string) (Info, error) {
 
 // LoadLocal reads a folder of JSON Lines or of the authors' parallel files, and
 // names the dataset after the folder. Training references that leak a dev or test
-// answer are replaced, and counted among the repairs.
+// answer are replaced, and counted in its title and its repairs.
 func LoadLocal(path string) (*Dataset, error) {
 	readSplit, err := formatOf(path)
 	if err != nil {
@@ -40,7 +40,7 @@ func LoadLocal(path string) (*Dataset, error) {
 		}
 	}
 	train, dev, test := splits[0], splits[1], splits[2]
-	repairs, err := replaceLeaks(train, dev, test)
+	leaks, err := replaceLeaks(train, dev, test)
 	if err != nil {
 		return nil, fmt.Errorf("%s: a training reference leaks a dev or test answer, and %w", path, err)
 	}
@@ -50,7 +50,10 @@ func LoadLocal(path string) (*Dataset, error) {
 	}
 	name := filepath.Base(abs)
 	d := New(Info{Name: name, Title: name, Credit: "local files", Metrics: metricsFor(train)}, train, dev, test)
-	d.repairs = repairs
+	if leaks > 0 {
+		d.Title += fmt.Sprintf(" (leaking references replaced: %d)", leaks)
+		d.repairs = []Repair{{"train", Replaced, leaks, "y′ leaked a dev or test answer; x′ and y′ are now those of a similar training pair"}}
+	}
 	return d, nil
 }
 
@@ -144,8 +147,8 @@ func checkLength(what string, n, limit int, unit string) error {
 }
 
 // replaceLeaks replaces each training reference that only dev or test has as its
-// sentence, since Eq. 3 would train on that answer.
-func replaceLeaks(train, dev, test []Instance) ([]Repair, error) {
+// sentence, since Eq. 3 would train on that answer. It returns how many.
+func replaceLeaks(train, dev, test []Instance) (int, error) {
 	answers := map[string]bool{}
 	for _, split := range [][]Instance{dev, test} {
 		for _, in := range split {
@@ -159,15 +162,12 @@ func replaceLeaks(train, dev, test []Instance) ([]Repair, error) {
 	for i := range train {
 		if in := &train[i]; answers[in.Reference.String()] {
 			if err := lib.assign(in, in.ReferenceRecord); err != nil {
-				return nil, err
+				return 0, err
 			}
 			leaks++
 		}
 	}
-	if leaks == 0 {
-		return nil, nil
-	}
-	return []Repair{{"train", Replaced, leaks, "y′ leaked a dev or test answer; x′ and y′ are now those of a similar training pair"}}, nil
+	return leaks, nil
 }
 
 // MostlyNumeric reports whether most tuples, names aside, are numbers about an

@@ -72,10 +72,11 @@ func (s shape) surplus(other shape) (unplaced, stale int) {
 func addOrDelete(unplaced, stale int) bool  { return unplaced > 0 || stale > 0 }
 func addAndDelete(unplaced, stale int) bool { return unplaced > 0 && stale > 0 }
 
-// A shelf holds the training pairs of one shape.
+// A shelf holds the training pairs of one shape. They are grouped by record, so that
+// the many sentences of one record cannot crowd out the others.
 type shelf struct {
-	shape shape
-	pairs []*Instance
+	shape   shape
+	records [][]*Instance
 }
 
 // A library finds references. Types decide Similarity, so it ranks whole shelves
@@ -89,7 +90,7 @@ type library struct {
 
 func newLibrary(r *rand.Rand, difference int, train []Instance) *library {
 	lib := &library{random: r, difference: difference, nearest: map[string][]*shelf{}}
-	byKey := map[string]*shelf{}
+	byKey, places := map[string]*shelf{}, map[string]int{}
 	for i := range train {
 		shape := train[i].Record.shape()
 		s := byKey[shape.key()]
@@ -97,9 +98,14 @@ func newLibrary(r *rand.Rand, difference int, train []Instance) *library {
 			s = &shelf{shape: shape}
 			byKey[shape.key()], lib.shelves = s, append(lib.shelves, s)
 		}
-		s.pairs = append(s.pairs, &train[i])
+		record := pairKey(train[i].Record, nil)
+		at, ok := places[record]
+		if !ok {
+			at, places[record], s.records = len(s.records), len(s.records), append(s.records, nil)
+		}
+		s.records[at] = append(s.records[at], &train[i])
 	}
-	slices.SortStableFunc(lib.shelves, func(a, b *shelf) int { return len(b.pairs) - len(a.pairs) })
+	slices.SortStableFunc(lib.shelves, func(a, b *shelf) int { return len(b.records) - len(a.records) })
 	lib.shelves = lib.shelves[:min(len(lib.shelves), maxShelves)]
 	return lib
 }
@@ -109,13 +115,14 @@ func (lib *library) assign(in *Instance, like Record) error {
 	near := lib.shelvesNear(like.shape())
 	total := 0
 	for _, s := range near {
-		total += len(s.pairs)
+		total += len(s.records)
 	}
-	// Even strides from a random start visit different pairs, and all if they are few.
+	// Even strides from a random start visit different records, and all if they are few.
 	start, stride := lib.random.IntN(max(total, 1)), max(total/candidateCount, 1)
 	candidates := make([]Instance, 0, candidateCount)
 	for i := 0; i < total && len(candidates) < candidateCount; i += stride {
-		if c := pairAt(near, (start+i)%total); !slices.Equal(c.Record, in.Record) && !slices.Equal(c.Sentence, in.Sentence) {
+		pairs := recordAt(near, (start+i)%total)
+		if c := pairs[lib.random.IntN(len(pairs))]; !slices.Equal(c.Record, in.Record) && !slices.Equal(c.Sentence, in.Sentence) {
 			candidates = append(candidates, *c)
 		}
 	}
@@ -127,12 +134,12 @@ func (lib *library) assign(in *Instance, like Record) error {
 	return nil
 }
 
-// pairAt indexes the shelves as if they were one.
-func pairAt(shelves []*shelf, i int) *Instance {
-	for i >= len(shelves[0].pairs) {
-		i, shelves = i-len(shelves[0].pairs), shelves[1:]
+// recordAt indexes the shelves as if they were one.
+func recordAt(shelves []*shelf, i int) []*Instance {
+	for i >= len(shelves[0].records) {
+		i, shelves = i-len(shelves[0].records), shelves[1:]
 	}
-	return shelves[0].pairs[i]
+	return shelves[0].records[i]
 }
 
 // shelvesNear returns the most similar shelves that differ enough, best first.
@@ -162,13 +169,13 @@ func (lib *library) shelvesNear(x shape) []*shelf {
 			near, merits = slices.Insert(near[:kept], at, s), slices.Insert(merits[:kept], at, merit)
 		}
 	}
-	// Worse shelves are wanted only until there are enough pairs to choose from.
-	for i, pairs := 0, 0; i < len(near); i++ {
-		if pairs > candidateCount && merits[i] < merits[i-1] {
+	// Worse shelves are wanted only until there are enough records to choose from.
+	for i, records := 0, 0; i < len(near); i++ {
+		if records > candidateCount && merits[i] < merits[i-1] {
 			near = near[:i]
 			break
 		}
-		pairs += len(near[i].pairs)
+		records += len(near[i].records)
 	}
 	lib.nearest[key] = near
 	return near

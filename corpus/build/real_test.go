@@ -2,14 +2,11 @@ package build
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
-	"github.com/ctrltext/ctrltext/corpus/download"
 )
 
 // An agreement counts the tuples of our records, of the authors', and of both.
@@ -35,12 +32,7 @@ func (a agreement) String() string {
 // The rules were written from the first half of the authors' dev split.
 func TestExtractionAgreesWithTheAuthors(t *testing.T) {
 	nba := corpustest.Load(t, "nba")
-	path := filepath.Join(os.Getenv(download.MirrorVariable), "rotowire", "valid.json")
-	content, err := readText(path)
-	if err != nil {
-		t.Skipf("needs RotoWire's valid.json: %v", err)
-	}
-	src, err := readGames(t.Context(), file{path, content}, Options{})
+	src, err := readGames(t.Context(), mirrored(t, "rotowire/valid.json"), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,8 @@ var (
 	units = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve
 		thirteen fourteen fifteen sixteen seventeen eighteen nineteen`)
 	tens = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
+	// The paper's data writes "a steal" as "1 steal", and so on for these.
+	counted = strings.Fields("assist block rebound steal")
 )
 
 // withDigits replaces number words by digits, in place.
@@ -20,8 +22,11 @@ func withDigits(s corpus.Sentence) corpus.Sentence {
 	for len(s) > 0 {
 		token := s[0]
 		value, n := numberAt(s)
-		if token == "one" && len(out) > 0 && out[len(out)-1] == "this" {
+		switch {
+		case token == "one" && len(out) > 0 && out[len(out)-1] == "this":
 			n = 0
+		case (token == "a" || token == "an") && len(s) > 1 && slices.Contains(counted, s[1]):
+			value, n = 1, 1
 		}
 		if n > 0 {
 			token = strconv.Itoa(value)

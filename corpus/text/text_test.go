@@ -26,7 +26,7 @@ func TestTokensAndPlain(t *testing.T) {
 		{sport, "The Port Sable Gulls (4-14) won 102-98 in Port Sable.", "The Port_Sable_Gulls ( 4 - 14 ) won 102 - 98 in Port_Sable .", ""},
 		{sport, "Ann-Marie O'Dell's 7-of-11 (63.6%) didn't faze All-Star T.J. Fenn Jr.", "Ann-Marie_O'Dell 's 7 - of - 11 ( 63.6 % ) did n't faze All-Star T.J._Fenn_Jr.", ""},
 		{sport, "twenty-two points, six three-pointers, one of his best", "22 points , 6 three - pointers , one of his best", "22 points, 6 three-pointers, one of his best"},
-		{sport, "one hundred and five to ninety, one of four", "105 to 90 , 1 of 4", "105 to 90, 1 of 4"},
+		{sport, "one hundred and five to ninety, one of four, a steal in this one", "105 to 90 , 1 of 4 , 1 steal in this one", "105 to 90, 1 of 4, 1 steal in this one"},
 		{sport, `The Gulls' "big" night drew 1,200.`, `The Gulls ' " big " night drew 1,200 .`, ""},
 		{sport, "Port_Sable_Terns beat Port_Sable", "Port_Sable_Terns beat Port_Sable", "Port Sable Terns beat Port Sable"},
 		{dining, "the twenty four is not Family-Friendly; it’s low-priced - five stars!", "The_Twenty_Four is not_family_friendly ; it 's low-priced - five stars !", "The Twenty Four is not family friendly; it's low-priced - five stars!"},
