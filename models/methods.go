@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 )
@@ -36,6 +37,8 @@ type proposed struct {
 	Coverage float32 `json:"coverage"`
 }
 
+var jointPasses = Passes{Encoded: 1, Decoded: 2, Scored: 2}
+
 func defaultProposed() proposed { return proposed{Recipe: DefaultRecipe(), Lambda: 0.2} }
 
 func (p proposed) Validate() error {
@@ -46,6 +49,12 @@ func (p proposed) Validate() error {
 }
 
 func (p proposed) objective(m *Model) Objective { return Joint(m, p.Lambda, p.Coverage) }
+
+func (p proposed) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
+	return p.TimeFor(jointPasses, size, precision)
+}
+
+func (p proposed) Footprint(size experiments.Size) int64 { return p.MemoryFor(jointPasses, size) }
 
 func (p proposed) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return p.Train(ctx, env, p.objective)
@@ -79,6 +88,14 @@ func (t proposedTransformer) Stage() experiments.Stage { return t.resolved().Sta
 
 func (t proposedTransformer) Load(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return t.resolved().Load(ctx, env)
+}
+
+func (t proposedTransformer) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
+	return t.resolved().TimeFor(jointPasses, size, precision)
+}
+
+func (t proposedTransformer) Footprint(size experiments.Size) int64 {
+	return t.resolved().MemoryFor(jointPasses, size)
 }
 
 func (t proposedTransformer) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
@@ -19,23 +20,31 @@ var Method = experiments.Method{
 	Summary: "Adversarial Style Transfer: back-translation and a discriminator.",
 	Version: models.Version,
 	New: func() experiments.System {
-		s := &system{Recipe: models.DefaultRecipe(), BackTranslation: 1, Adversarial: 0.5}
+		s := &system{Recipe: models.DefaultRecipe(), RoundTrip: models.RoundTrip{BackTranslation: 1, Noise: 0.1}, Adversarial: 0.5}
 		s.Copy = false
 		return s
 	},
 }
 
+// passes counts the discriminator as three more examples.
+var passes = models.Passes{Encoded: 6, Decoded: 9, Scored: 4, Searched: 2}
+
 type system struct {
 	models.Recipe
-	// BackTranslation and Adversarial are those losses' weights against reconstruction.
-	BackTranslation float32 `json:"back_translation"`
-	Adversarial     float32 `json:"adversarial"`
+	models.RoundTrip
+	// Adversarial is that loss's weight against reconstruction.
+	Adversarial float32 `json:"adversarial"`
 }
 
 func (s system) Validate() error {
-	return errors.Join(s.Recipe.Validate(),
-		models.Within("back_translation", s.BackTranslation, 0, 1000), models.Within("adversarial", s.Adversarial, 0, 1000))
+	return errors.Join(s.Recipe.Validate(), s.Check(), models.Within("adversarial", s.Adversarial, 0, 1000))
 }
+
+func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
+	return s.TimeFor(passes, size, precision)
+}
+
+func (s system) Footprint(size experiments.Size) int64 { return s.MemoryFor(passes, size) }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return s.Train(ctx, env, func(m *models.Model) models.Objective { return s.newObjective(m, env.Seed) })
@@ -44,9 +53,9 @@ func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gene
 // An objective trains the model and the discriminator in turn, once each an update.
 type objective struct {
 	system
-	roundTrip models.RoundTrip
-	lesson    models.Lesson
-	fooling   *trial // part of the lesson's graph
+	greedy  *models.Searcher
+	lesson  models.Lesson
+	fooling *trial // part of the lesson's graph
 
 	discriminator *discriminator
 	adam          *nn.Adam
@@ -55,7 +64,7 @@ type objective struct {
 }
 
 func (s system) newObjective(m *models.Model, seed uint64) *objective {
-	o := &objective{system: s, roundTrip: m.NewRoundTrip(s.MaxLength), lesson: m.NewLesson(0), tellingGraph: nn.NewGraph(m.Engine)}
+	o := &objective{system: s, greedy: m.NewSearcher(models.Decoding{Beam: 1, MaxLength: s.MaxLength}), lesson: m.NewLesson(0), tellingGraph: nn.NewGraph(m.Engine)}
 	o.discriminator = newDiscriminator(m, s.Width, ^seed)
 	o.adam = nn.NewAdam(m.Engine, o.discriminator.params, s.Clip)
 	o.fooling = o.discriminator.newTrial(o.lesson.Graph, o.lesson.States)
@@ -64,7 +73,7 @@ func (s system) newObjective(m *models.Model, seed uint64) *objective {
 }
 
 func (o *objective) Backpropagate(step models.Step) (float64, error) {
-	trips, err := o.roundTrip.Make(step.Instances, o.BackTranslation)
+	trips, err := o.Trips(o.greedy, step, true)
 	if err != nil {
 		return 0, err
 	}

@@ -6,6 +6,7 @@ package mast
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
@@ -18,21 +19,28 @@ var Method = experiments.Method{
 	Summary: "Multi-Attribute Style Transfer: reconstruction and back-translation.",
 	Version: models.Version,
 	New: func() experiments.System {
-		s := &system{Recipe: models.DefaultRecipe(), BackTranslation: 0.1}
+		s := &system{Recipe: models.DefaultRecipe(), RoundTrip: models.RoundTrip{BackTranslation: 0.1, Noise: 0.1}}
 		s.Copy = false
 		return s
 	},
 }
 
+var passes = models.Passes{Encoded: 4, Decoded: 4, Scored: 4, Searched: 2}
+
 type system struct {
 	models.Recipe
-	// BackTranslation is that loss's weight against reconstruction.
-	BackTranslation float32 `json:"back_translation"`
+	models.RoundTrip
 }
 
 func (s system) Validate() error {
-	return errors.Join(s.Recipe.Validate(), models.Within("back_translation", s.BackTranslation, 0, 1000))
+	return errors.Join(s.Recipe.Validate(), s.Check())
 }
+
+func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
+	return s.TimeFor(passes, size, precision)
+}
+
+func (s system) Footprint(size experiments.Size) int64 { return s.MemoryFor(passes, size) }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return s.Train(ctx, env, s.newObjective)
@@ -40,16 +48,16 @@ func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gene
 
 type objective struct {
 	system
-	roundTrip models.RoundTrip
-	lesson    models.Lesson
+	greedy *models.Searcher
+	lesson models.Lesson
 }
 
 func (s system) newObjective(m *models.Model) models.Objective {
-	return objective{s, m.NewRoundTrip(s.MaxLength), m.NewLesson(0)}
+	return objective{s, m.NewSearcher(models.Decoding{Beam: 1, MaxLength: s.MaxLength}), m.NewLesson(0)}
 }
 
 func (o objective) Backpropagate(step models.Step) (float64, error) {
-	trips, err := o.roundTrip.Make(step.Instances, o.BackTranslation)
+	trips, err := o.Trips(o.greedy, step, false)
 	if err != nil {
 		return 0, err
 	}

@@ -19,6 +19,9 @@ func Name() string { return best.name }
 // HasBFloat16 reports whether this processor multiplies in bfloat16.
 func HasBFloat16() bool { return best.half != nil }
 
+// processors bounds the threads that poll, since any more would only get in the way.
+var processors = runtime.GOMAXPROCS(0)
+
 // An Engine runs kernels for one goroutine at a time, on several threads.
 type Engine struct {
 	routines routines
@@ -80,7 +83,7 @@ func (e *Engine) split(n, cost int, body func(scratch *Arena, lo, hi int)) {
 	j := &job{body: body, scratch: e.scratch[:parts], items: n}
 	j.claimed.Store(1) // the caller keeps the first rows, which its cache holds
 	e.current.Store(j)
-	for int(e.helpers.Load()) < parts-1 {
+	for int(e.helpers.Load()) < min(parts, processors)-1 {
 		e.helpers.Add(1)
 		go e.help()
 	}
