@@ -58,6 +58,7 @@ column a field. Each reference is retrieved from the training split.`,
 		"the least number of tuples that a record and its reference's record leave unmatched (default 1 for RotoWire and 2 for CSV, or less if the data needs it)")
 	flags.StringVar(&options.TextColumn, "text", "", "the column of sentences (default ref, text or sentence)")
 	flags.StringVar(&options.EntityColumn, "entity", "", "the field that each record is about (default name, or else the first)")
+	flags.StringSliceVar(&options.SkipColumns, "skip", nil, "columns that are not fields of the record, such as id,notes")
 	flags.IntVar(&options.DevPercent, "dev", 15, "the percentage of instances for the dev split")
 	flags.IntVar(&options.TestPercent, "test", 15, "the percentage of instances for the test split")
 	flags.Uint64Var(&options.Seed, "seed", 1, "the seed of splitting and retrieval")

@@ -130,10 +130,20 @@ func writeJSONLines(path string, split []Instance) error {
 	}
 	defer f.Close()
 	w := bufio.NewWriter(f)
-	lines := json.NewEncoder(w)
-	lines.SetEscapeHTML(false)
+	size := 0
 	for _, in := range split {
-		if err := lines.Encode(jsonLine{in.Record, in.Sentence.String(), in.ReferenceRecord, in.Reference.String()}); err != nil {
+		line, err := json.Marshal(jsonLine{in.Record, in.Sentence.String(), in.ReferenceRecord, in.Reference.String()})
+		if err != nil {
+			return err
+		}
+		// What could not be read back is not written.
+		switch size += len(line); {
+		case len(line) >= MaxLineBytes:
+			return fmt.Errorf("the instance of %.80q is over the limit of %d KiB of JSON", in.Sentence.String(), MaxLineBytes>>10)
+		case size > maxJSONBytes:
+			return fmt.Errorf("%s would be over the limit of %d MiB", filepath.Base(path), maxJSONBytes>>20)
+		}
+		if _, err := w.Write(append(line, '\n')); err != nil {
 			return err
 		}
 	}

@@ -159,6 +159,11 @@ func TestSaveKeepsWhatIsThere(t *testing.T) {
 	if d, _ := corpus.LoadLocal(dir); err == nil || len(d.Train) != len(train) {
 		t.Errorf("a full folder: got %v", err)
 	}
+	test[0].Sentence, dir = corpus.Sentence{strings.Repeat("y", corpus.MaxLineBytes)}, t.TempDir()
+	err = corpus.Save(filepath.Join(dir, "new"), train, dev, test)
+	if left, _ := os.ReadDir(dir); err == nil || len(left) > 0 {
+		t.Errorf("an instance too long to read back: got %v, and it left %v", err, left)
+	}
 }
 
 // Retrieval is checked against a search of every training pair.

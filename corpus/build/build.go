@@ -30,6 +30,8 @@ const Usual = -1
 type Options struct {
 	// TextColumn and EntityColumn name columns of a table. If empty, usual names are tried.
 	TextColumn, EntityColumn string
+	// SkipColumns names columns that are not fields of the record.
+	SkipColumns []string
 	// TypeDifference is the least number of tuples of x and x′ together that have no
 	// partner of their type, or Usual.
 	TypeDifference int

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unique"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
@@ -32,11 +33,11 @@ func readTable(ctx context.Context, f file, o Options) (source, error) {
 		return source{}, err
 	}
 	textColumn := s.column(names...)
-	src := source{usualDifference: 2}
-	recordOf, err := recordReader(s, textColumn, &src.kind)
+	kind, recordOf, err := recordReader(s, textColumn, o.SkipColumns)
 	if err != nil {
 		return source{}, f.errorOn(s.line, err)
 	}
+	src := source{kind: kind, usualDifference: 2}
 	var rows []row
 	err = s.eachRow(func(line int, cells []string) error {
 		switch {
@@ -68,8 +69,8 @@ func readTable(ctx context.Context, f file, o Options) (source, error) {
 	return src, nil
 }
 
-// maxRowBytes leaves room for two rows, and the names of their parts, in a line of JSON.
-const maxRowBytes = corpus.MaxLineBytes / 8
+// maxRowBytes refuses a row that is no sentence before it is split into tokens.
+const maxRowBytes = 8 << 10
 
 func size(cells []string) int {
 	n := 0
@@ -93,25 +94,31 @@ func values(pairs []corpus.Instance) []string {
 	return list
 }
 
-// recordReader returns what makes a row's record, and describes it in kind.
-func recordReader(s *sheet, textColumn int, kind *string) (func(cells []string) (corpus.Record, error), error) {
+// recordReader says what kind of table the sheet is, and returns what makes a row's record.
+func recordReader(s *sheet, textColumn int, skip []string) (string, func(cells []string) (corpus.Record, error), error) {
 	if mr := s.column("mr"); mr >= 0 && mr != textColumn {
-		*kind = "meaning representations and their sentences"
-		return func(cells []string) (corpus.Record, error) { return parseMR(cells[mr]) }, nil
+		return "meaning representations and their sentences", func(cells []string) (corpus.Record, error) { return parseMR(cells[mr]) }, nil
 	}
 	if len(s.header) > corpus.MaxTuples+1 {
-		return nil, fmt.Errorf("%d fields are over the limit of %d", len(s.header)-1, corpus.MaxTuples)
+		return "", nil, fmt.Errorf("%d fields are over the limit of %d", len(s.header)-1, corpus.MaxTuples)
 	}
 	types := make([]string, len(s.header))
 	for i, name := range s.header {
 		if types[i] = typeName(name); types[i] != "" && slices.Contains(types[:i], types[i]) {
-			return nil, fmt.Errorf("two columns are named %q", name)
+			return "", nil, fmt.Errorf("two columns are named %q", name)
 		}
 	}
 	// A column with no name is a spreadsheet's margin, or a data frame's index.
 	types[textColumn] = ""
-	*kind = "a table of " + strings.Join(strings.Fields(strings.Join(types, " ")), ", ")
-	return func(cells []string) (corpus.Record, error) {
+	for _, name := range skip {
+		i := s.column(name)
+		if i < 0 {
+			return "", nil, fmt.Errorf("no column %q to skip", name)
+		}
+		types[i] = ""
+	}
+	kind := "a table of " + strings.Join(strings.Fields(strings.Join(types, " ")), ", ")
+	return kind, func(cells []string) (corpus.Record, error) {
 		var x corpus.Record
 		for i, cell := range cells {
 			if types[i] != "" && cell != "" {
@@ -165,7 +172,8 @@ func tuple(typ, value string) corpus.Tuple {
 	case "no", "false":
 		value = "not_" + words()
 	}
-	return corpus.Tuple{Type: typ, Value: value}
+	// Records are matched in random order, and shared strings stay in the cache.
+	return corpus.Tuple{Type: unique.Make(typ).Value(), Value: unique.Make(value).Value()}
 }
 
 // setEntity makes the whole record about the value of one field: the one asked for,
