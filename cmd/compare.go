@@ -1,7 +1,36 @@
 package cmd
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/reports"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
 
 func compareCommand() *cobra.Command {
-	return &cobra.Command{Use: "compare A B", Short: "Show how two systems differ, in settings and in scores"}
+	var (
+		out string
+		q   reports.Question
+	)
+	c := &cobra.Command{
+		Use:   "compare A B",
+		Short: "Show how two systems differ, in settings, scores and sentences",
+		Long: "Show how two systems differ, in settings, scores and sentences.\n\n" +
+			"A and B are each SYSTEM or EXPERIMENT/SYSTEM. Scores whose signatures differ are refused.",
+		Args: cobra.ExactArgs(2),
+		RunE: func(c *cobra.Command, args []string) error {
+			log, err := runlog.Open(c.Context(), out)
+			if err != nil {
+				return err
+			}
+			defer log.Close()
+			q.A, q.B = args[0], args[1]
+			return reports.Compare(c.Context(), c.OutOrStdout(), log, q)
+		},
+	}
+	outFlag(c, &out)
+	c.Flags().StringVar(&q.Dataset, "dataset", "", "compare on this dataset only")
+	c.Flags().IntVar(&q.Examples, "examples", 3, "how many of the sentences that differ most to show")
+	c.Flags().StringVar(&q.Metric, "metric", "", "the score that ranks those sentences (default: the first)")
+	return c
 }

@@ -3,6 +3,7 @@ package cmd
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,36 +35,45 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			switch format {
+			switch w := c.OutOrStdout(); format {
 			case "text":
-				return report.WriteText(c.OutOrStdout())
+				return report.WriteText(w)
+			case "md":
+				return report.WriteMarkdown(w)
+			case "latex":
+				return report.WriteLaTeX(w)
+			case "csv":
+				return report.WriteCSV(w)
 			case "json":
-				return report.WriteJSON(c.OutOrStdout())
+				return report.WriteJSON(w)
 			case "html":
-				if err := p.write(report); err != nil {
+				if err := p.write(c.Context(), report); err != nil {
 					return err
 				}
-				_, err := fmt.Fprintln(c.OutOrStdout(), p.path)
+				_, err := fmt.Fprintln(w, p.path)
 				return err
 			default:
-				return fmt.Errorf("unknown format %q; choose from text, html, json", format)
+				return fmt.Errorf("unknown format %q; choose from text, html, md, latex, csv, json", format)
 			}
 		},
 	}
 	outFlag(c, &out)
-	c.Flags().StringVar(&format, "format", "text", "text, json, or html, which writes the page and prints its path")
+	c.Flags().StringVar(&format, "format", "text", "text, md, latex, csv, json, or html, which writes the page and prints its path")
 	return c
 }
 
-// A publisher keeps an experiment's page up to date.
+// A publisher keeps an experiment's page up to date, and the index that links it.
 type publisher struct {
-	log        *runlog.Log
-	name, path string
-	script     func() []byte
+	log               *runlog.Log
+	name, path, index string
+	script            func() []byte
 }
 
 func newPublisher(ctx context.Context, log *runlog.Log, out, name string) publisher {
-	return publisher{log, name, filepath.Join(out, name, "index.html"), sync.OnceValue(func() []byte { return chartScript(ctx) })}
+	return publisher{
+		log: log, name: name, path: filepath.Join(out, name, "index.html"), index: filepath.Join(out, "index.html"),
+		script: sync.OnceValue(func() []byte { return chartScript(ctx) }),
+	}
 }
 
 // chartScript returns nil if the script cannot be had soon. The page then links it.
@@ -85,34 +95,37 @@ func (p publisher) read(ctx context.Context) (reports.Report, error) {
 	return reports.New(experiment), err
 }
 
-func (p publisher) write(report reports.Report) error {
-	var page bytes.Buffer
-	if err := report.WriteHTML(&page, p.script()); err != nil {
+func (p publisher) write(ctx context.Context, report reports.Report) error {
+	var page, index bytes.Buffer
+	if err := errors.Join(report.WriteHTML(ctx, &page, p.log, p.script()), reports.WriteIndex(ctx, &index, p.log)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(p.path), 0o777); err != nil {
 		return err
 	}
-	return renameio.WriteFile(p.path, page.Bytes(), 0o666)
+	return errors.Join(renameio.WriteFile(p.path, page.Bytes(), 0o666), renameio.WriteFile(p.index, index.Bytes(), 0o666))
 }
 
 // refresh rewrites the page, even after an interruption.
 func (p publisher) refresh(ctx context.Context) (reports.Report, error) {
-	report, err := p.read(context.WithoutCancel(ctx))
+	ctx = context.WithoutCancel(ctx)
+	report, err := p.read(ctx)
 	if err != nil {
 		return report, err
 	}
-	return report, p.write(report)
+	return report, p.write(ctx, report)
 }
 
-// follow refreshes the page after each change, but not too often, until ctx ends.
+// follow refreshes the page after each change, until ctx ends. It rests in
+// between, so as to take no more than a twentieth of a core from training.
 func (p publisher) follow(ctx context.Context, changed <-chan struct{}) {
 	for {
+		start := time.Now()
 		_, _ = p.refresh(ctx) // The last refresh reports any fault that lasts.
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(3 * time.Second):
+		case <-time.After(max(3*time.Second, 20*time.Since(start))):
 		}
 		select {
 		case <-ctx.Done():

@@ -2,20 +2,22 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/significance"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // A Cell is one score of one system, over its seeds.
 type Cell struct {
-	// N of the Planned runs have the score. SD is the sample deviation, or zero
-	// where N is below two.
+	significance.Estimate
+	// N of the Planned runs have the score.
 	N, Planned int
-	Mean, SD   float64
+	// Signatures has one item, unless the runs were scored in different ways.
+	Signatures []string
+	Best       bool
 	// Lack says what became of the other runs.
 	Lack      string
 	Published *experiments.Figure
@@ -23,20 +25,22 @@ type Cell struct {
 
 func newCell(row runlog.Row, score string, published []experiments.Figure) Cell {
 	c := Cell{Planned: len(row.Runs)}
-	var values []float64
+	var runs []significance.Run
 	worst := len(lacks)
 	for _, run := range row.Runs {
 		if value, ok := run.Scores[score]; ok {
-			values = append(values, value)
+			detail := run.Details[score]
+			runs = append(runs, significance.Run{Score: value, Resampled: detail.Resampled})
+			if !slices.Contains(c.Signatures, detail.Signature) {
+				c.Signatures = append(c.Signatures, detail.Signature)
+			}
 		} else {
 			worst = min(worst, slices.Index(lacks, lackOf(run)))
 			c.Lack = lacks[worst]
 		}
 	}
-	if c.N = len(values); c.N == 1 {
-		c.Mean = values[0]
-	} else if c.N > 1 {
-		c.Mean, c.SD = stat.MeanStdDev(values, nil)
+	if c.N = len(runs); c.N > 0 {
+		c.Estimate = significance.Summarize(runs)
 	}
 	if i := slices.IndexFunc(published, func(f experiments.Figure) bool { return f.System == row.System && f.Score == score }); i >= 0 {
 		c.Published = &published[i]
@@ -92,3 +96,6 @@ func figure(mean float64, sd *float64) string {
 	}
 	return fmt.Sprintf("%.2f±%.2f", mean, *sd)
 }
+
+// rounded keeps the two decimals that reports show.
+func rounded(value float64) float64 { return math.Round(100*value) / 100 }

@@ -30,14 +30,14 @@ func (t *terminal) stats(stats corpus.Stats) {
 			figure(s.SentenceLength, nil), strconv.Itoa(s.Types), figure(s.RecordLength, nil),
 		}
 	}
-	var lines [][]string
+	g := Grid{Header: []string{"Split", "Instances", "Tokens", "Sentence length", "Data types", "Record length"}, TextWidths: []int{labelWidth}}
 	for i, split := range stats.Splits {
-		lines = append(lines, line(split.Split, split))
+		g.add(line(split.Split, split)...)
 		if stats.Published != nil {
-			lines = append(lines, line("  published", stats.Published.Splits[i]))
+			g.Lines = append(g.Lines, Line{PublishedLine, plain(line("published", stats.Published.Splits[i])...)})
 		}
 	}
-	t.table([]string{"Split", "Instances", "Tokens", "Sentence length", "Data types", "Record length"}, lines)
+	t.grid(g)
 	if stats.Published != nil {
 		t.print(stats.Published.Note)
 	}

@@ -42,18 +42,21 @@ func (r Row) StillRising() bool {
 	return slices.ContainsFunc(r.Learning, func(l Learning) bool { return l.Rising })
 }
 
-// trainingHeader names the items of [Row.Training].
-var trainingHeader = []string{"System", "Updates", "Chosen at, by seed", "Dev score, by seed"}
-
-// Training returns the row's line in the table of budgets and checkpoints.
-func (r Row) Training() []string {
-	var updates, chosen, dev []string
-	for _, l := range r.Learning {
-		score := strconv.FormatFloat(l.Dev, 'f', 1, 64)
-		if l.Rising {
-			score += "‡"
+// Training lays out the budget and the chosen checkpoint of each trained system.
+func (t Table) Training() Grid {
+	g := Grid{Header: []string{"System", "Updates", "Chosen at, by seed", "Dev score, by seed"}, TextWidths: []int{labelWidth}}
+	for _, row := range t.Rows {
+		var updates, chosen, dev []string
+		for _, l := range row.Learning {
+			score := strconv.FormatFloat(l.Dev, 'f', 1, 64)
+			if l.Rising {
+				score += "‡"
+			}
+			updates, chosen, dev = append(updates, strconv.Itoa(l.Updates)), append(chosen, strconv.Itoa(l.Chosen)), append(dev, score)
 		}
-		updates, chosen, dev = append(updates, strconv.Itoa(l.Updates)), append(chosen, strconv.Itoa(l.Chosen)), append(dev, score)
+		if len(updates) > 0 {
+			g.add(row.System, strings.Join(slices.Compact(updates), ", "), strings.Join(chosen, ", "), strings.Join(dev, ", "))
+		}
 	}
-	return []string{r.System, strings.Join(slices.Compact(updates), ", "), strings.Join(chosen, ", "), strings.Join(dev, ", ")}
+	return g
 }

@@ -1,121 +1,256 @@
 package reports
 
 import (
+	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"html"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-func curve(values ...float64) []runlog.Point {
-	points := make([]runlog.Point, len(values))
-	for i, v := range values {
-		points[i] = runlog.Point{Update: 100 * (i + 1), Value: v}
-	}
-	return points
+func written(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var out strings.Builder
+	must(t, write(&out))
+	return out.String()
 }
 
-// experiment is as wide as the paper's widest table, and has a row of each kind.
-func experiment() runlog.Experiment {
-	t := runlog.Table{
-		Dataset: "d", Title: "Data",
-		Published: []experiments.Figure{{System: "transformer+copy+cover", Score: "Recall", Mean: 74.35, SD: new(1.22)}},
-		Judges:    []runlog.Judge{{Metric: "extractor", Signature: "extractor|version:1", Audit: []experiments.Check{{Name: "recall", Value: 88.25}}}},
-	}
-	for _, name := range []string{"Precision", "Recall", "Style BLEU", "Style BLEU (released)", "Verbatim", "Perplexity"} {
-		t.Columns = append(t.Columns, runlog.Column{Name: name, Title: name, Metric: "extractor", LowerIsBetter: name == "Perplexity"})
-	}
-	t.Columns[0].Aspect, t.Columns[2].Aspect = experiments.Content, experiments.Style
-	done := func(score float64, dev ...float64) *runlog.Run {
-		run := &runlog.Run{State: runlog.Done, Scores: map[string]float64{}, Dev: curve(dev...)}
-		for _, c := range t.Columns {
-			run.Scores[c.Name] = score
+func pageOf(t *testing.T, log *runlog.Log, e runlog.Experiment, script []byte) string {
+	return written(t, func(w io.Writer) error { return New(e).WriteHTML(t.Context(), w, log, script) })
+}
+
+func contains(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in %.6000s", want, text)
 		}
-		return run
 	}
-	failed := &runlog.Run{State: runlog.Failed, Seed: new(uint64(2)), Errors: []string{"panic: boom\nthe stack"}}
-	t.Rows = []runlog.Row{
-		{System: "rule", NeedsReferenceRecord: true, Runs: []*runlog.Run{done(100)}},
-		{System: "transformer+copy+cover", Block: "Ours", Runs: []*runlog.Run{done(71, 5, 9), done(73, 9, 5), done(75, 9, 9)}},
-		{System: "short", Block: "Ours", Runs: []*runlog.Run{done(50), failed, {State: runlog.Planned}}},
-		{System: "broken", Runs: []*runlog.Run{{State: runlog.Running}, failed}},
-		{System: "waiting", Runs: []*runlog.Run{{State: runlog.Planned}}},
-	}
-	return runlog.Experiment{Title: "Title", Precision: experiments.BFloat16, Tables: []runlog.Table{t}}
-}
-
-func render(t *testing.T, e runlog.Experiment, script string) (text, page, array string) {
-	var out [3]strings.Builder
-	r := New(e)
-	if err := errors.Join(r.WriteText(&out[0]), r.WriteHTML(&out[1], []byte(script)), r.WriteJSON(&out[2])); err != nil {
-		t.Fatal(err)
-	}
-	return out[0].String(), out[1].String(), out[2].String()
 }
 
 func TestTextAndPageSayTheSame(t *testing.T) {
-	text, page, _ := render(t, experiment(), "")
+	log, e := logged(t)
+	page := regexp.MustCompile(`(?s)<style>.*?</style>|<wbr>|<script.*`).ReplaceAllString(pageOf(t, log, e, nil), "")
 	page = html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, " "))
-	for _, shown := range []string{text, page} {
-		shown = strings.Join(strings.Fields(shown), " ")
-		for _, want := range []string{
-			"rule † 100.00 100.00", "Ours transformer+copy+cover ‡ 73.00±2.00", "published 74.35±1.22 short 50.00", "1/3 seeds",
-			"broken failed", "waiting pending", "short seed 2 failed: panic: boom broken", "Perplexity↓",
-			"transformer+copy+cover 200 200, 100, 100 9.0‡, 9.0, 9.0", "recall 88.2", "extractor|version:1", "compare only loosely", "bfloat16",
-		} {
-			if !strings.Contains(shown, want) {
-				t.Errorf("no %q in %s", want, shown)
-			}
+	for _, shown := range []string{written(t, New(e).WriteText), page} {
+		contains(t, squeezed(shown),
+			"rule † 100.00 100.00", "Ours transformer+copy+cover ‡ 90.00±2.00", "published 74.35±1.22 short 50.00", "1/3 seeds",
+			"broken failed", "waiting pending", "short seed 2 failed: panic: boom broken", "Recall↑", "Perplexity↓", "12 of 17 runs",
+			"transformer+copy+cover 200 200, 100, 100 9.0‡, 9.0, 9.0", "recall 88.2", "judge|version:1", "bfloat16",
+			"Width helps", "Data: supported", "+60.00 [+", "Ours is smaller.", "</script><b>", "50% & _x_")
+		if strings.Contains(shown, "Elsewhere") {
+			t.Error("another dataset's caveat is shown")
 		}
 	}
+}
+
+func TestWideTablesFitTheTerminal(t *testing.T) {
+	_, e := logged(t)
+	e.Tables[0].Columns = slices.Repeat(e.Tables[0].Columns, 2)
+	text := written(t, New(e).WriteText)
 	for line := range strings.SplitSeq(text, "\n") {
-		if n := utf8.RuneCountInString(line); n > 100 {
+		if n := utf8.RuneCountInString(line); n > lineWidth {
 			t.Fatalf("a line has %d columns:\n%s", n, text)
 		}
 	}
-}
-
-func TestJSONHasOnlyMeasuredCells(t *testing.T) {
-	_, _, array := render(t, experiment(), "")
-	var cells []jsonCell
-	if err := json.Unmarshal([]byte(array), &cells); err != nil || len(cells) != 3*6 {
-		t.Fatalf("got %d cells, %v", len(cells), err)
-	}
-	if c := cells[7]; c.Metric != "Recall" || c.Mean != 73 || c.SD != 2 || c.N != 3 || c.Published.Mean != 74.35 {
-		t.Errorf("got %+v", c)
-	}
-	if c := cells[12]; c.N != 1 || c.Planned != 3 || c.SD != 0 {
-		t.Errorf("got %+v", c)
+	if n := strings.Count(text, "80.00±2.00"); n != 12 {
+		t.Errorf("%d of a row's 12 cells are shown:\n%s", n, text)
 	}
 }
 
-func TestNamesStayText(t *testing.T) {
-	const name = `</script><b>"__f__alert(1)__f__" 50% & _x_`
-	e := experiment()
-	e.Title, e.Tables[0].Rows[0].System, e.Tables[0].Columns[0].Title = name, name, name
-	_, page, _ := render(t, e, "var echarts;")
-	if strings.Contains(page, "<b>") || strings.Count(page, "</script>") != 2 {
-		t.Errorf("a name became markup:\n%s", page)
+func TestBestFollowsTheDirectionAndSkipsReferences(t *testing.T) {
+	_, e := logged(t)
+	var best []string
+	for _, row := range New(e).Tables[0].Rows {
+		if row.Cells[0].Best {
+			best = append(best, "high "+row.System)
+		}
+		if row.Cells[5].Best {
+			best = append(best, "low "+row.System)
+		}
 	}
-	var options struct{ Series []struct{ Name string } }
-	attribute := regexp.MustCompile(`data-options="([^"]*)"`).FindStringSubmatch(page)[1]
-	if err := json.Unmarshal([]byte(html.UnescapeString(attribute)), &options); err != nil || len(options.Series) != 3 || options.Series[0].Name != name {
-		t.Errorf("got the series %q, %v", options.Series, err)
+	if diff := cmp.Diff([]string{"high transformer+copy+cover", "low net dim=3"}, best); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestRecordsAreTheMeasuredCells(t *testing.T) {
+	_, e := logged(t)
+	var records []record
+	must(t, json.Unmarshal([]byte(written(t, New(e).WriteJSON)), &records))
+	lines, err := csv.NewReader(strings.NewReader(written(t, New(e).WriteCSV))).ReadAll()
+	if err != nil || len(records) != 6*6 || len(lines) != 1+len(records) {
+		t.Fatalf("got %d records and %d lines, %v", len(records), len(lines), err)
+	}
+	// A share near 0.9 of 50 has a standard error near 4 points.
+	if c := records[6]; c.Mean != 90 || c.SD != 2 || c.N != 3 || c.Published.Mean != 74.35 || c.SamplingError < 3.5 || c.SamplingError > 4.5 {
+		t.Errorf("got %+v", c)
+	}
+	if diff := cmp.Diff([]string{"d", "short", "Recall", "50", "", "1", "3"}, lines[13][:7]); diff != "" {
+		t.Error(diff)
+	}
+	if records[18].System != awkward || lines[19][1] != "'"+awkward {
+		t.Errorf("got the names %q and %q", records[18].System, lines[19][1])
+	}
+}
+
+func TestMarkdownKeepsText(t *testing.T) {
+	_, e := logged(t)
+	contains(t, written(t, New(e).WriteMarkdown), `| =1+1 \</script\>\<b\>`, `50% \& \_x\_ \| \\def`, "| **90.00±2.00** |", "| *published* | *74.35±1.22* |")
+	for text, want := range map[string]string{"- a": `\- a`, "12. a": `12\. a`, "12.5": "12.5", "a\n\x1bb": "a b"} {
+		if got := escapeMarkdown(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestLaTeXCompiles(t *testing.T) {
+	_, e := logged(t)
+	var alphabet []rune
+	for r := range rune(0x250) {
+		alphabet = append(alphabet, r, ' ')
+	}
+	e.Caveats[0].Text = string(alphabet)
+	source := written(t, New(e).WriteLaTeX)
+	contains(t, source, `\toprule`, `\textbf{90.00$\pm$2.00}`, `=1+1 \textless{}/script\textgreater{}`, `50\% \& \_x\_`)
+	if _, err := exec.LookPath("pdflatex"); err != nil {
+		t.Skip("pdflatex is not installed; .ci/run shows how to get it")
+	}
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "report.tex"), []byte(source), 0o666))
+	compile := exec.CommandContext(t.Context(), "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex")
+	compile.Dir = dir
+	if out, err := compile.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
 	}
 }
 
 func TestScriptIsInlinedOrPinned(t *testing.T) {
-	if _, page, _ := render(t, experiment(), "if (a < b) {}"); !strings.Contains(page, "<script>if (a < b) {}</script>") || strings.Contains(page, "src=") {
+	log, e := logged(t)
+	if page := pageOf(t, log, e, []byte("if (a < b) {}")); !strings.Contains(page, "<script>if (a < b) {}</script>") || strings.Contains(page, "src=") {
 		t.Error("the script is not inlined")
 	}
-	if _, page, _ := render(t, experiment(), ""); !strings.Contains(page, `echarts.min.js" integrity="sha256-EVZC`) {
-		t.Error("the script is not linked with its hash")
+	contains(t, pageOf(t, log, e, nil), `echarts.min.js" integrity="sha256-EVZC`)
+}
+
+func TestIndexLinksEachExperiment(t *testing.T) {
+	log, e := logged(t)
+	e.Name = "second"
+	must(t, log.SaveExperiment(t.Context(), e))
+	index := written(t, func(w io.Writer) error { return WriteIndex(t.Context(), w, log) })
+	contains(t, index, `href="./my%20trial/index.html"`, `href="./second/index.html"`, "12 of 17 runs done", "2 failed", "&lt;/script&gt;")
+}
+
+func TestVerdicts(t *testing.T) {
+	_, e := logged(t)
+	for _, c := range []struct {
+		better, than, metrics string
+		verdict               Verdict
+		reason                string
+	}{
+		{"net dim=5", "net dim=3", "Recall", Supported, ""},
+		{"rule", "net dim=3", "Recall", Supported, ""},
+		{"net dim=3", "net dim=5", "Perplexity", Supported, ""},
+		{"net dim=3", "net dim=5", "Recall", Contradicted, ""},
+		{"net dim=5", "net dim=3,short", "Recall,Perplexity", Contradicted, ""},
+		{"net dim=5", "net dim=5", "Recall", Inconclusive, "within chance"},
+		{"transformer+copy+cover", "net dim=3", "Recall", Inconclusive, "transformer+copy+cover was still learning"},
+		{"net dim=5", "net dim=3,short", "Recall", Inconclusive, "short has unfinished runs"},
+		{"net dim=5", "waiting", "Recall", Inconclusive, "waiting has unfinished runs"},
+		{"net dim=5", awkward, "Recall", Inconclusive, awkward + " has only one seed"},
+		{"net", "rule", "Recall", Inconclusive, "net is not in the table"},
+	} {
+		e.Claims = []experiments.Claim{{Better: []string{c.better}, Than: strings.Split(c.than, ","), Metrics: strings.Split(c.metrics, ",")}}
+		claim := New(e).Claims[0]
+		if verdict, reason := claim.Verdict(), claim.Trials[0].Weakest().Reason(); verdict != c.verdict || reason != c.reason {
+			t.Errorf("%v: got %s, %q", c, verdict, reason)
+		}
+	}
+}
+
+func TestClaimsAreCorrectedAndKeptToTheirDatasets(t *testing.T) {
+	_, e := logged(t)
+	claim := func(datasets []string, metrics ...string) experiments.Claim {
+		return experiments.Claim{Better: []string{"rule"}, Than: []string{"net dim=5"}, Metrics: metrics, Datasets: datasets}
+	}
+	e.Claims = []experiments.Claim{claim(nil, "Recall"), claim([]string{"d"}, "Recall", "Verbatim"), claim([]string{"other"}, "Recall")}
+	r := New(e)
+	if alone, among := r.Claims[0].Trials[0].Tests[0].P, r.Claims[1].Trials[0].Tests[0].P; alone <= 0 || among != 2*alone {
+		t.Errorf("p is %v alone, and %v as one of two", alone, among)
+	}
+	if got := r.Claims[2].Verdict(); got != Inconclusive {
+		t.Errorf("a claim about another dataset is %s", got)
+	}
+	contains(t, written(t, r.WriteMarkdown), untried)
+}
+
+func TestCompareRefusesOtherSignatures(t *testing.T) {
+	log, e := logged(t)
+	run := e.Tables[0].Rows[0].Runs[0]
+	must(t, log.SaveJudge(t.Context(), runlog.Judge{Metric: "judge", Signature: "retrained"}, 0),
+		log.SaveAssessment(t.Context(), runlog.Scoring{Run: run.ID, Metric: "judge"}, runlog.Assessment{Signature: "retrained", Scores: run.Scores}))
+	var out strings.Builder
+	err := Compare(t.Context(), &out, log, Question{A: "rule", B: "net dim=5", Examples: 1})
+	if err == nil || strings.Contains(out.String(), "−20.00") {
+		t.Fatalf("got %s", &out)
+	}
+	contains(t, err.Error(), "refusing to compare Recall on d", "judge|version:1\n  retrained")
+}
+
+func TestExamplesHoldTheWidestGaps(t *testing.T) {
+	a, b := make([]float64, 1000), make([]float64, 1000)
+	b[7], b[500], a[999], b[3] = 2, 9, 5, 1
+	if diff := cmp.Diff([]int{500, 999, 7}, widestGaps(a, b, 3)); diff != "" {
+		t.Error(diff)
+	}
+	chosen := sentenceScores{{a}, nil, {b}}.choose(len(a), 12)
+	if random, ok := chosen[500]; !ok || random || len(chosen) != 12 {
+		t.Errorf("got %v", chosen)
+	}
+}
+
+func TestTheFirstMetricsFindingsWin(t *testing.T) {
+	found := func(kind experiments.FindingKind, value string) (f experiments.Finding) {
+		f.Kind, f.Tuple.Value = kind, value
+		return f
+	}
+	got := findings{}
+	got.add([]experiments.Finding{found(experiments.Missing, "3"), found(experiments.Wrong, "3")})
+	got.add([]experiments.Finding{found(experiments.Stated, "3"), found(experiments.Stated, "Ann")})
+	want := findings{experiments.Missing: {{1: "3"}}, experiments.Wrong: {{1: "3"}}, experiments.Stated: {{1: "Ann"}}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestParetoFront(t *testing.T) {
+	points := []point{{1, 9}, {5, 5}, {4, 4}, {9, 1}, {5, 3}}
+	higher, lower := runlog.Column{}, runlog.Column{LowerIsBetter: true}
+	if diff := cmp.Diff([]point{{9, 1}, {5, 5}, {1, 9}}, paretoFront(points, higher, higher)) +
+		cmp.Diff([]point{{9, 1}}, paretoFront(points, higher, lower)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSlices(t *testing.T) {
+	_, e := logged(t)
+	// Of the first 25 instances, the 13 even ones have one tuple and share its type.
+	short, _ := New(e).Tables[0].row("short")
+	if diff := cmp.Diff([]point{{1, 52}, {2, 48}}, short.sliceMeans("Recall", runlog.RecordLength)) +
+		cmp.Diff([]point{{0, 52}, {1, 48}}, short.sliceMeans("Recall", runlog.UnsharedTypes)); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -80,7 +80,7 @@ caveats:
   - topic: Scale
     text: >-
       The authors' networks are 384 wide and train for up to 12 epochs. The reproduce spec trains
-      smaller ones for fewer updates, to fit a CPU. Each system's settings are listed in the HTML report.
+      smaller ones for fewer updates, to fit a CPU.
   - topic: Judges
     text: >-
       The authors' trained judges cannot be had, so ours are trained anew and content scores compare

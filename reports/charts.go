@@ -1,0 +1,195 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// minSlice is the fewest instances whose score is worth a point in a chart.
+const minSlice = 20
+
+// A gallery is some plots under one heading.
+type gallery struct {
+	Title, Caption string
+	// Large plots take half the page's width.
+	Large, Open bool
+	Plots       []*plot
+}
+
+// galleries returns all the charts that the table has results for.
+func (t Table) galleries() []gallery {
+	hollow := ""
+	if slices.ContainsFunc(t.Rows, Row.HasPublished) {
+		hollow = " Hollow marks are published figures."
+	}
+	few := fmt.Sprintf("Means over seeds. Groups of fewer than %d instances are left out.", minSlice)
+	all := slices.Concat([]gallery{{
+		Title: "Content against style", Large: true, Open: true, Plots: t.tradeOffs(),
+		Caption: "Bars are ± one sd over seeds. The dashed line is the Pareto front of the systems measured here." + hollow,
+	}}, t.sweeps(), []gallery{
+		{Title: "Each score", Open: true, Plots: t.bars(), Caption: "Lines are ± one sd over seeds." + hollow},
+		{Title: "Learning curves", Large: true, Open: true, Plots: []*plot{t.learning()}, Caption: "One line for each seed. The dev score chooses the checkpoint."},
+		{Title: "By record length", Plots: t.slices(runlog.RecordLength, "Tuples in x"), Caption: few},
+		{Title: "By types that x and x′ do not share", Plots: t.slices(runlog.UnsharedTypes, "Types in just one of x and x′"), Caption: few},
+	})
+	for i := range all {
+		all[i].Plots = slices.DeleteFunc(all[i].Plots, (*plot).isEmpty)
+	}
+	return slices.DeleteFunc(all, func(g gallery) bool { return len(g.Plots) == 0 })
+}
+
+// tradeOffs plots the first two content scores against a style score, which is
+// one with published figures if there is one.
+func (t Table) tradeOffs() []*plot {
+	styles, contents := t.columnsOf(experiments.Style), t.columnsOf(experiments.Content)
+	if len(styles) == 0 {
+		return nil
+	}
+	style := styles[max(0, slices.IndexFunc(styles, func(c int) bool {
+		return slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Cells[c].Published != nil })
+	}))]
+	var plots []*plot
+	for _, content := range contents[:min(2, len(contents))] {
+		plots = append(plots, t.tradeOff(style, content))
+	}
+	return plots
+}
+
+func (t Table) tradeOff(xColumn, yColumn int) *plot {
+	p := newPlot(heading(t.Columns[yColumn]), axis{name: heading(t.Columns[xColumn])})
+	var measured []point
+	for i, row := range t.Rows {
+		x, y := row.Cells[xColumn], row.Cells[yColumn]
+		if x.Published != nil && y.Published != nil {
+			p.published(row.System, lookOf(i), at(x.Published.Mean, y.Published.Mean))
+		}
+		if x.N == 0 || y.N == 0 {
+			continue
+		}
+		where := at(x.Mean, y.Mean)
+		p.whisker(row.System, lookOf(i), where, x.SD, 0)
+		p.whisker(row.System, lookOf(i), where, 0, y.SD)
+		p.dot(row.System, lookOf(i), where, t.inward(xColumn, x.Mean))
+		if row.System != experiments.Human {
+			measured = append(measured, where)
+		}
+	}
+	if front := paretoFront(measured, t.Columns[xColumn], t.Columns[yColumn]); len(front) > 1 {
+		p.line("Pareto front", neutral, "dashed", front)
+	}
+	return p
+}
+
+// inward returns the side of a score on which a chart of its column has more room.
+func (t Table) inward(column int, score float64) string {
+	var left, right float64
+	for _, row := range t.Rows {
+		if c := row.Cells[column]; c.N > 0 {
+			left, right = max(left, score-c.Mean), max(right, c.Mean-score)
+		}
+	}
+	if left > right {
+		return "left"
+	}
+	return "right"
+}
+
+// paretoFront returns the points that no other matches in one score and beats in
+// the other, from the best in x.
+func paretoFront(points []point, x, y runlog.Column) []point {
+	var front []point
+	for _, p := range slices.SortedFunc(slices.Values(points), func(a, b point) int {
+		return cmp.Or(cmp.Compare(merit(x, b[0]), merit(x, a[0])), cmp.Compare(merit(y, b[1]), merit(y, a[1])))
+	}) {
+		if len(front) == 0 || merit(y, p[1]) > merit(y, front[len(front)-1][1]) {
+			front = append(front, p)
+		}
+	}
+	return front
+}
+
+func (t Table) bars() []*plot {
+	systems := make([]string, len(t.Rows))
+	for i, row := range t.Rows {
+		systems[i] = row.System
+	}
+	plots := make([]*plot, len(t.Columns))
+	for c, column := range t.Columns {
+		p := newPlot(heading(column), axis{})
+		p.Rows = len(t.Rows)
+		p.chart.XAxisList[0].Scale = nil // A bar starts at zero.
+		p.chart.YAxisList[0] = opts.YAxis{Type: "category", Data: systems, Inverse: opts.Bool(true)}
+		for i, row := range t.Rows {
+			cell := row.Cells[c]
+			if cell.N > 0 {
+				where := at(cell.Mean, float64(i))
+				p.add(charts.SingleSeries{
+					Type: "bar", Name: row.System, Data: []point{where}, BarGap: "-100%",
+					ItemStyle: &opts.ItemStyle{Color: lookOf(i).Color, Opacity: opts.Float(0.5)},
+				})
+				p.whisker(row.System, lookOf(i), where, cell.SD, 0)
+			}
+			if cell.Published != nil {
+				p.published(row.System, lookOf(i), at(cell.Published.Mean, float64(i)))
+			}
+		}
+		plots[c] = p
+	}
+	return plots
+}
+
+func (t Table) learning() *plot {
+	p := newPlot("Dev score↑", axis{name: "Update", whole: true})
+	for i, row := range t.Rows {
+		for _, run := range row.Runs {
+			var curve []point
+			for _, checkpoint := range run.Dev {
+				curve = append(curve, at(float64(checkpoint.Update), checkpoint.Value))
+			}
+			if len(curve) > 0 {
+				p.line(row.System, lookOf(i), "solid", curve)
+			}
+		}
+	}
+	return p
+}
+
+// slices plots each content and style score against a trait, if that varies.
+func (t Table) slices(trait runlog.Trait, name string) []*plot {
+	var plots []*plot
+	for _, c := range t.columnsOf(experiments.Content, experiments.Style) {
+		p := newPlot(heading(t.Columns[c]), axis{name: name, whole: true})
+		for i, row := range t.Rows {
+			if means := row.sliceMeans(t.Columns[c].Name, trait); len(means) > 1 {
+				p.line(row.System, lookOf(i), "solid", means)
+			}
+		}
+		plots = append(plots, p)
+	}
+	return plots
+}
+
+func (r Row) sliceMeans(score string, trait runlog.Trait) []point {
+	scores := map[int][]float64{}
+	for _, run := range r.Runs {
+		for _, s := range run.Details[score].Slices {
+			if s.Trait == trait && s.Size >= minSlice {
+				scores[s.Value] = append(scores[s.Value], s.Score)
+			}
+		}
+	}
+	var means []point
+	for _, value := range slices.Sorted(maps.Keys(scores)) {
+		means = append(means, at(float64(value), stat.Mean(scores[value], nil)))
+	}
+	return means
+}

@@ -1,0 +1,56 @@
+package reports
+
+// labelWidth is the room for a system's name, in characters.
+const labelWidth = 26
+
+// A Grid is a table as every format lays it out. Its text is never markup.
+type Grid struct {
+	Header []string
+	// TextWidths has an item for each of the leading columns that hold text: the
+	// characters at which to wrap it. The other columns hold figures.
+	TextWidths []int
+	// Each line has a field for each column.
+	Lines []Line
+}
+
+// A Line is one row of a grid.
+type Line struct {
+	Kind   LineKind
+	Fields []Field
+}
+
+// LineKind says how a line is set off. The zero value is an ordinary line.
+type LineKind string
+
+// The kinds of line.
+const (
+	BlockLine     LineKind = "block"     // opens a block, and has only its name
+	PublishedLine LineKind = "published" // a paper's figures for the line above
+)
+
+// A Field is one place in a grid.
+type Field struct {
+	Text string
+	// Aside is a remark, which is set smaller or below.
+	Aside string
+	Best  bool
+}
+
+func plain(texts ...string) []Field {
+	fields := make([]Field, len(texts))
+	for i, text := range texts {
+		fields[i].Text = text
+	}
+	return fields
+}
+
+func (g *Grid) add(texts ...string) { g.Lines = append(g.Lines, Line{Fields: plain(texts...)}) }
+
+func (g Grid) opening(block string) Line {
+	line := Line{BlockLine, make([]Field, len(g.Header))}
+	line.Fields[0].Text = block
+	return line
+}
+
+// IsText says whether a column holds text, and not figures.
+func (g Grid) IsText(column int) bool { return column < len(g.TextWidths) }

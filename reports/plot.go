@@ -1,0 +1,119 @@
+package reports
+
+import (
+	"encoding/json"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+)
+
+// A look tells one system from the others in every chart, by colour and by shape.
+type look struct{ Color, Shape string }
+
+// The colours read on both light and dark pages. Their number and that of the
+// shapes share no factor, so 44 systems all differ.
+var (
+	colors = []string{"#8b8f98", "#b8860b", "#9a6ad8", "#d9568f", "#a9714b", "#3b9fd9", "#2f6fe4", "#7fa82b", "#12a182", "#e8710a", "#dc3d43"}
+	shapes = []string{"circle", "rect", "triangle", "diamond"}
+	// neutral is for what belongs to no system.
+	neutral = look{Color: colors[0]}
+)
+
+func lookOf(row int) look { return look{colors[row%len(colors)], shapes[row%len(shapes)]} }
+
+// A point is an x and a y. On an axis of categories, a coordinate is an index.
+type point [2]float64
+
+func at(x, y float64) point { return point{rounded(x), rounded(y)} }
+
+// A plot is one chart with two axes. Series are named after systems, which lets
+// the page's legend hide all of a system's marks at once.
+type plot struct {
+	Title string
+	// Rows, unless zero, is the number of horizontal bars to make room for.
+	Rows int
+
+	chart *charts.Scatter
+}
+
+// An axis holds numbers, unless it has categories.
+type axis struct {
+	name       string
+	categories []string
+	whole      bool
+}
+
+func (a axis) kind() string {
+	if a.categories != nil {
+		return "category"
+	}
+	return "value"
+}
+
+func newPlot(title string, x axis) *plot {
+	chart := charts.NewScatter()
+	xAxis := opts.XAxis{Type: x.kind(), Name: x.name, NameLocation: "middle", NameGap: 26, Scale: opts.Bool(true)}
+	if x.whole {
+		xAxis.MinInterval = 1
+	}
+	chart.SetGlobalOptions(
+		charts.WithXAxisOpts(xAxis),
+		charts.WithYAxisOpts(opts.YAxis{Type: "value", Scale: opts.Bool(true)}),
+		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
+		charts.WithGridOpts(opts.Grid{Top: "18", Left: "6", Right: "16", Bottom: "28", ContainLabel: opts.Bool(true)}),
+		charts.WithAnimation(false),
+	)
+	if x.categories != nil {
+		chart.XAxisList[0].Data = x.categories
+	}
+	return &plot{Title: title, chart: chart}
+}
+
+func (p *plot) add(series charts.SingleSeries) {
+	p.chart.MultiSeries = append(p.chart.MultiSeries, series)
+}
+
+func (p *plot) isEmpty() bool { return len(p.chart.MultiSeries) == 0 }
+
+// line joins points, and marks each if the look has a shape.
+func (p *plot) line(name string, l look, dash string, points []point) {
+	series := charts.SingleSeries{
+		Type: "line", Name: name, Data: points, Color: l.Color, Symbol: l.Shape, SymbolSize: 7,
+		LineStyle: &opts.LineStyle{Width: 1.5, Type: dash},
+	}
+	if l.Shape == "" {
+		series.Symbol = "none"
+	}
+	p.add(series)
+}
+
+// whisker draws an error bar through a point, unless it has no length.
+func (p *plot) whisker(name string, l look, centre point, dx, dy float64) {
+	if dx > 0 || dy > 0 {
+		p.line(name, look{Color: l.Color}, "solid", []point{at(centre[0]-dx, centre[1]-dy), at(centre[0]+dx, centre[1]+dy)})
+	}
+}
+
+// dot draws a point, with its name to one side.
+func (p *plot) dot(name string, l look, where point, side string) {
+	p.add(charts.SingleSeries{
+		Type: "scatter", Name: name, Data: []point{where}, Symbol: l.Shape, SymbolSize: 11,
+		ItemStyle: &opts.ItemStyle{Color: l.Color, Opacity: opts.Float(1)},
+		Label:     &opts.Label{Show: opts.Bool(true), Position: side, Formatter: "{a}", Color: l.Color, FontSize: 11},
+	})
+}
+
+// published draws a paper's figure, hollow.
+func (p *plot) published(name string, l look, where point) {
+	p.add(charts.SingleSeries{
+		Type: "scatter", Name: name, Data: []opts.ScatterData{{Name: "published", Value: where}}, Symbol: l.Shape, SymbolSize: 9,
+		ItemStyle: &opts.ItemStyle{Color: "transparent", BorderColor: l.Color, BorderWidth: 1.5},
+	})
+}
+
+// Options returns what ECharts draws. The library's own rendering does not escape
+// names, so only its options are taken.
+func (p *plot) Options() (string, error) {
+	options, err := json.Marshal(p.chart.JSON())
+	return string(options), err
+}

@@ -1,0 +1,99 @@
+package reports
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A system is a row's name within an experiment.
+type system struct {
+	report *Report
+	name   string
+}
+
+func (s system) String() string { return s.report.Name + "/" + s.name }
+
+// findSystems looks up two names, each SYSTEM or EXPERIMENT/SYSTEM. A name that
+// several experiments use is taken from the one that has the other system too.
+func findSystems(ctx context.Context, log *runlog.Log, nameA, nameB string) (a, b system, err error) {
+	all, err := loggedSystems(ctx, log)
+	if err != nil {
+		return a, b, err
+	}
+	named := func(name string) []system {
+		return slices.DeleteFunc(slices.Clone(all), func(s system) bool { return s.name != name && s.String() != name })
+	}
+	choose := func(name, other string) (system, error) {
+		found, others := named(name), named(other)
+		together := slices.DeleteFunc(slices.Clone(found), func(s system) bool {
+			return !slices.ContainsFunc(others, func(o system) bool { return o.report == s.report })
+		})
+		switch {
+		case len(found) == 0:
+			return system{}, fmt.Errorf("unknown system %q; choose from %s", name, list(all))
+		case len(found) == 1:
+			return found[0], nil
+		case len(together) == 1:
+			return together[0], nil
+		}
+		return system{}, fmt.Errorf("several experiments have %q; choose from %s", name, list(found))
+	}
+	if a, err = choose(nameA, nameB); err == nil {
+		b, err = choose(nameB, nameA)
+	}
+	return a, b, err
+}
+
+func loggedSystems(ctx context.Context, log *runlog.Log) ([]system, error) {
+	names, err := log.Experiments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []system
+	for _, name := range names {
+		experiment, err := log.Experiment(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		report := New(experiment)
+		for _, t := range report.Tables {
+			for _, row := range t.Rows {
+				if s := (system{&report, row.System}); !slices.Contains(all, s) {
+					all = append(all, s)
+				}
+			}
+		}
+	}
+	return all, nil
+}
+
+func list(systems []system) string {
+	names := make([]string, len(systems))
+	for i, s := range systems {
+		names[i] = s.String()
+	}
+	return strings.Join(names, ", ")
+}
+
+// Settings returns all that the row's runs have in common, with values as JSON.
+// The harness's own keys are in brackets, so that no system's can clash with them.
+func (r Row) Settings() map[string]string {
+	run := r.Runs[0]
+	settings := map[string]string{"(method)": fmt.Sprintf("%s, version %d", run.Method, run.Version)}
+	if run.Precision != "" {
+		settings["(precision)"] = string(run.Precision)
+	}
+	var own map[string]json.RawMessage
+	if json.Unmarshal(run.Settings, &own) != nil && len(run.Settings) > 0 { // A plugin may encode itself as anything.
+		settings["(settings)"] = string(run.Settings)
+	}
+	for key, value := range own {
+		settings[key] = string(value)
+	}
+	return settings
+}

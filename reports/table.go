@@ -1,0 +1,201 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A Table is the paper's Table 2 for one dataset.
+type Table struct {
+	Dataset, Title string
+	Generated      bool
+	Columns        []runlog.Column
+	Rows           []Row
+	Judges         []runlog.Judge
+	// Failures says which runs failed, and why.
+	Failures []string
+
+	hash string
+}
+
+// A Row is one system.
+type Row struct {
+	runlog.Row
+	// Cells has an item for each column.
+	Cells []Cell
+	// Learning has an item for each finished run that chose a checkpoint.
+	Learning []Learning
+}
+
+func newTable(logged runlog.Table) Table {
+	t := Table{
+		Dataset: logged.Dataset, Title: logged.Title, Generated: logged.Generated,
+		Columns: logged.Columns, Judges: logged.Judges, hash: logged.Hash,
+	}
+	if t.Generated && !strings.Contains(t.Title, "generated") {
+		t.Title += " (generated data)"
+	}
+	for _, source := range logged.Rows {
+		row := Row{Row: source}
+		for _, column := range logged.Columns {
+			row.Cells = append(row.Cells, newCell(source, column.Name, logged.Published))
+		}
+		for _, run := range source.Runs {
+			if len(run.Dev) > 0 {
+				row.Learning = append(row.Learning, learningOf(run.Dev))
+			}
+			t.Failures = append(t.Failures, failures(source.System, run)...)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	for i := range t.Columns {
+		t.markBest(i)
+	}
+	return t
+}
+
+func failures(system string, run *runlog.Run) []string {
+	var lines []string
+	for _, cause := range run.Errors {
+		summary, _, _ := strings.Cut(cause, "\n") // The log keeps the stack.
+		lines = append(lines, runName(system, run)+" failed: "+summary)
+	}
+	return lines
+}
+
+func runName(system string, run *runlog.Run) string {
+	if run.Seed == nil {
+		return system
+	}
+	return fmt.Sprintf("%s seed %d", system, *run.Seed)
+}
+
+// markBest marks the best cells of a column. As in the paper, the block of
+// reference baselines does not compete: each of them gives up one of the two goals.
+func (t Table) markBest(column int) {
+	var cells []*Cell
+	var merits []float64
+	for _, row := range t.Rows {
+		if c := &row.Cells[column]; c.N > 0 && row.System != experiments.Human && !strings.HasPrefix(row.Block, "Reference") {
+			cells, merits = append(cells, c), append(merits, merit(t.Columns[column], rounded(c.Mean)))
+		}
+	}
+	if len(cells) < 2 {
+		return
+	}
+	best := slices.Max(merits)
+	for i, c := range cells {
+		c.Best = merits[i] == best
+	}
+}
+
+// merit turns a score, or a change in one, so that more is better.
+func merit(c runlog.Column, value float64) float64 {
+	if c.LowerIsBetter {
+		return -value
+	}
+	return value
+}
+
+// heading is a column's title, with the direction that is better.
+func heading(c runlog.Column) string {
+	if c.LowerIsBetter {
+		return c.Title + "↓"
+	}
+	return c.Title + "↑"
+}
+
+func (t Table) row(system string) (Row, bool) {
+	i := slices.IndexFunc(t.Rows, func(r Row) bool { return r.System == system })
+	if i < 0 {
+		return Row{}, false
+	}
+	return t.Rows[i], true
+}
+
+// column returns the index of a score, or -1.
+func (t Table) column(name string) int {
+	return slices.IndexFunc(t.Columns, func(c runlog.Column) bool { return c.Name == name })
+}
+
+// columnsOf returns the indices of the scores that measure any of some aspects.
+func (t Table) columnsOf(aspects ...experiments.Aspect) []int {
+	var indices []int
+	for i, c := range t.Columns {
+		if slices.Contains(aspects, c.Aspect) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// Label is the system's name with its marks.
+func (r Row) Label() string {
+	label := r.System
+	if r.NeedsReferenceRecord {
+		label += " †"
+	}
+	if r.StillRising() {
+		label += " ‡"
+	}
+	return label
+}
+
+// HasPublished says whether any cell has a published figure.
+func (r Row) HasPublished() bool {
+	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Published != nil })
+}
+
+// shown returns the run whose sentences stand for the row: the first that has all
+// its scores. It is nil if none has.
+func (r Row) shown() *runlog.Run {
+	for _, run := range r.Runs {
+		if len(run.Scores) == len(r.Cells) {
+			return run
+		}
+	}
+	return nil
+}
+
+// Scores lays the table out, in its blocks.
+func (t Table) Scores() Grid {
+	g := Grid{Header: []string{"System"}, TextWidths: []int{labelWidth}}
+	for _, c := range t.Columns {
+		g.Header = append(g.Header, heading(c))
+	}
+	block := ""
+	for _, row := range t.Rows {
+		if row.Block != block {
+			block = row.Block
+			g.Lines = append(g.Lines, g.opening(block))
+		}
+		ours, theirs := Line{Fields: plain(row.Label())}, Line{Kind: PublishedLine, Fields: plain("published")}
+		for _, c := range row.Cells {
+			ours.Fields = append(ours.Fields, Field{Text: c.Text(), Aside: c.Shortfall(), Best: c.Best})
+			theirs.Fields = append(theirs.Fields, Field{Text: c.PublishedText()})
+		}
+		if g.Lines = append(g.Lines, ours); row.HasPublished() {
+			g.Lines = append(g.Lines, theirs)
+		}
+	}
+	return g
+}
+
+// Audits states the accuracy of each judge that has measured it.
+func (t Table) Audits() []string {
+	var audits []string
+	for _, judge := range t.Judges {
+		var checks []string
+		for _, check := range judge.Audit {
+			checks = append(checks, fmt.Sprintf("%s %.1f", check.Name, check.Value))
+		}
+		if len(checks) > 0 {
+			audits = append(audits, fmt.Sprintf("Judge %s, on the test split: %s.", judge.Metric, strings.Join(checks, ", ")))
+		}
+	}
+	return audits
+}
