@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ctrltext/ctrltext/experiments"
@@ -15,12 +17,15 @@ func (s *system) Locate(setting, dir string) {
 	}
 }
 
+// script matches system.py, but not an interpreter such as .venv/bin/python3.12.
+var script = regexp.MustCompile(`\.\pL+$`)
+
 // Files lists what the command names, and what the settings add. Where they add
 // nothing, it lists the scripts that the command's script is likely to import.
 func (s *system) Files(string, uint64) ([]string, error) {
 	files := s.named()
-	if len(s.Uses) == 0 && len(files) > 0 {
-		siblings, err := siblingsOf(files[0])
+	if i := slices.IndexFunc(files, script.MatchString); i >= 0 && len(s.Uses) == 0 {
+		siblings, err := siblingsOf(files[i])
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +64,7 @@ func siblingsOf(path string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var siblings []string
 	for _, e := range entries {
-		if extension != "" && filepath.Ext(e.Name()) == extension && !strings.HasPrefix(e.Name(), ".") {
+		if filepath.Ext(e.Name()) == extension && !strings.HasPrefix(e.Name(), ".") {
 			siblings = append(siblings, filepath.Join(dir, e.Name()))
 		}
 	}

@@ -70,9 +70,9 @@ type duration time.Duration
 func (d duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
 func (d *duration) UnmarshalJSON(data []byte) error {
-	text, err := strconv.Unquote(string(data))
-	if err != nil {
-		text = string(data) + "s"
+	text := strings.Trim(string(data), `"`)
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
 	}
 	parsed, err := time.ParseDuration(text)
 	if err != nil || parsed <= 0 {
