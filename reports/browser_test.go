@@ -40,6 +40,7 @@ func open(t *testing.T, page string) tab {
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
+	t.Cleanup(func() { _ = chromedp.Cancel(ctx) }) // A browser that is only killed leaves files behind.
 
 	messages := chromedp.Console(ctx)
 	must(t, chromedp.Listen(ctx, func(event any) {
@@ -84,7 +85,7 @@ func (b tab) set(section, name, label string) {
 
 func TestPickerAndExamples(t *testing.T) {
 	log, e := logged(t)
-	b := open(t, pageOf(t, log, e, []byte(`window.echarts = undefined; document.currentScript.id = "echarts"`)))
+	b := open(t, pageOf(t, log, e, []byte(`document.currentScript.id = "echarts"`))) // as if it were linked, and never came
 
 	contains(t, b.text("#no-charts"), "has not been loaded")
 	contains(t, b.text("#compare"), "Recall↑ B is better 20.00±2.00 80.00±2.00 +60.00 [+", "Perplexity↓ B is worse",

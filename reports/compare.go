@@ -109,7 +109,7 @@ func pairUp(a, b system, dataset string) []pair {
 }
 
 func (p pair) settings() Grid {
-	g := Grid{Header: []string{"Setting", "A", "B"}, TextWidths: []int{labelWidth, 35, 35}}
+	g := Grid{Header: []string{"Setting", "Value in A", "Value in B"}, TextWidths: []int{labelWidth, 35, 35}}
 	a, b := p.a.Settings(), p.b.Settings()
 	keys := slices.Concat(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b)))
 	slices.Sort(keys)

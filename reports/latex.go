@@ -62,7 +62,8 @@ func (l *latex) print(paragraphs ...string) {
 
 func (l *latex) grid(g Grid) {
 	columns := "l"
-	if len(g.TextWidths) > 1 { // Several columns of text fit only if they wrap.
+	wraps := len(g.TextWidths) > 1 // Several columns of text fit only if they do.
+	if wraps {
 		columns = ""
 		for _, width := range g.TextWidths {
 			columns += fmt.Sprintf(`>{\raggedright\arraybackslash}p{%dem}`, width/2)
@@ -74,6 +75,8 @@ func (l *latex) grid(g Grid) {
 	for i, line := range g.Lines {
 		if i == 0 || line.Kind == BlockLine {
 			l.text.WriteString("\\midrule\n")
+		} else if wraps {
+			l.text.WriteString("\\addlinespace\n")
 		}
 		l.line(line)
 	}

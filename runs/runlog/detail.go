@@ -3,6 +3,7 @@ package runlog
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -69,8 +70,8 @@ func (a Assessment) Detailed(scores []experiments.Score, test []corpus.Instance)
 	groups, sums := slice(stats, test)
 	a.details = map[string]fullDetail{}
 	for _, score := range scores {
-		d := fullDetail{Detail{Resampled: values(score, resampled), Slices: slices.Clone(groups)}, values(score, stats)}
-		for i, value := range values(score, sums) {
+		d := fullDetail{Detail{Resampled: a.values(score, resampled), Slices: slices.Clone(groups)}, a.values(score, stats)}
+		for i, value := range a.values(score, sums) {
 			d.Slices[i].Score = value
 		}
 		a.details[score.Name] = d
@@ -86,10 +87,15 @@ func (a Assessment) stats() [][]float64 {
 	return stats
 }
 
-func values(score experiments.Score, sums [][]float64) []float64 {
+// values lets the whole split's score stand in where a plugin's is undefined, as a
+// ratio is on a sentence with nothing to count.
+func (a Assessment) values(score experiments.Score, sums [][]float64) []float64 {
 	values := make([]float64, len(sums))
 	for i, sum := range sums {
 		values[i] = score.Value(sum)
+		if math.IsNaN(values[i]) || math.Abs(values[i]) > math.MaxFloat32 {
+			values[i] = a.Scores[score.Name]
+		}
 	}
 	return values
 }
