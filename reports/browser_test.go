@@ -85,7 +85,7 @@ func (b tab) set(section, name, label string) {
 
 func TestPickerAndExamples(t *testing.T) {
 	log, e := logged(t)
-	b := open(t, pageOf(t, log, e, []byte(`document.currentScript.id = "echarts"`))) // as if it were linked, and never came
+	b := open(t, pageOf(t, log, e, []byte(`document.currentScript.id = "chart-script"`))) // as if it were linked, and never came
 
 	contains(t, b.text("#no-charts"), "has not been loaded")
 	contains(t, b.text("#compare"), "Recall↑ B is better 20.00±2.00 80.00±2.00 +60.00 [+", "Perplexity↓ B is worse",

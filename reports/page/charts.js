@@ -65,4 +65,4 @@ function start() {
 }
 
 if (window.echarts) start();
-else document.getElementById("echarts").addEventListener("load", start);
+else document.getElementById("chart-script").addEventListener("load", start);
