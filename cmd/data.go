@@ -43,4 +43,3 @@ func dataCommand() *cobra.Command {
 	data.AddCommand(stats, buildCommand(), exportCommand())
 	return data
 }
-

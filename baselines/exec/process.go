@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -80,24 +81,26 @@ func (p program) execute(ctx context.Context, input, log *os.File, a *answers) e
 	if err != nil {
 		return err
 	}
-	exited := make(chan error)
-	go func() {
-		err := cmd.Wait()
+	var (
+		running sync.WaitGroup
+		status  error
+	)
+	running.Go(func() {
+		status = cmd.Wait()
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It fails if the group is empty already.
-		exited <- err
-	}()
+	})
 	if a == nil {
-		err = <-exited
-		return cmp.Or(context.Cause(ctx), err)
+		running.Wait()
+		return cmp.Or(context.Cause(ctx), status)
 	}
 	if err := a.read(r); err != nil {
 		err = cmp.Or(context.Cause(ctx), err)
 		cancel()
-		<-exited
+		running.Wait()
 		return err
 	}
-	err = <-exited
-	return cmp.Or(context.Cause(ctx), err, a.complete())
+	running.Wait()
+	return cmp.Or(context.Cause(ctx), status, a.complete())
 }
 
 // lastWords quotes the end of what the log has gained since start.
