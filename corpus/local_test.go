@@ -92,7 +92,7 @@ func TestLocalFormatsAgree(t *testing.T) {
 
 func TestLocalFaults(t *testing.T) {
 	for _, c := range []struct{ file, old, new, want string }{
-		{"train.jsonl", `{"record":[{"type":"name","value":"B"`, `{"recrod":[{"type":"name","value":"B"`, `train.jsonl:2: in "record" and "sentence": the record is empty`},
+		{"train.jsonl", `{"record":[{"type":"name","value":"B"`, `{"tuples":[{"type":"name","value":"B"`, `train.jsonl:2: in "record" and "sentence": the record is empty`},
 		{"dev.jsonl", `"B is open"`, `" "`, `dev.jsonl:1: in "reference_record" and "reference": the sentence is empty`},
 		{"dev.jsonl", `"value":"C"`, `"value":"C C"`, `dev.jsonl:1: in "record" and "sentence": the value of tuple 1 is "C C"`},
 		{"dev.jsonl", `"value":"C"`, `"value":3`, `value" cannot be a JSON number`},
