@@ -4,7 +4,7 @@ ARGS ?=
 LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build reproduce test lint
+.PHONY: build reproduce test lint test-arm64 generate bench
 
 build:
 	go build -o bin/ctrltext ./cmd/ctrltext
@@ -25,3 +25,13 @@ lint: $(LINTER)
 
 $(LINTER):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 ./nn/kernel
+
+generate:
+	go generate ./...
+
+# PEER is an optional command to compare with; see docs/speed.md.
+bench: build
+	bin/ctrltext bench --grid --peer "$$PEER" $(ARGS)

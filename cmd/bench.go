@@ -14,9 +14,9 @@ import (
 
 func benchCommand() *cobra.Command {
 	var (
-		bench             models.Benchmark
-		dataset           string
-		asJSON, inFloat32 bool
+		bench                   models.Benchmark
+		dataset, peer           string
+		asJSON, inFloat32, grid bool
 	)
 	c := &cobra.Command{
 		Use:   "bench",
@@ -31,9 +31,16 @@ func benchCommand() *cobra.Command {
 			if bench.Precision = experiments.Float32; kernel.HasBFloat16() && !inFloat32 {
 				bench.Precision = experiments.BFloat16
 			}
-			datasets, err := loadDatasets(c.Context(), c.ErrOrStderr(), dataset)
+			names := []string{dataset}
+			if grid && !c.Flags().Changed("dataset") {
+				names = []string{"nba", "restaurant"}
+			}
+			datasets, err := loadDatasets(c.Context(), c.ErrOrStderr(), names...)
 			if err != nil {
 				return err
+			}
+			if grid || peer != "" {
+				return benchGrid(c.Context(), c.OutOrStdout(), bench, datasets, peer)
 			}
 			speed, err := bench.Run(c.Context(), datasets[0])
 			if err != nil {
@@ -57,5 +64,11 @@ func benchCommand() *cobra.Command {
 	flags.IntVar(&bench.Sentences, "decode", 128, "sentences to time")
 	flags.BoolVar(&inFloat32, "float32", false, "multiply in float32 even if the processor has bfloat16")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	flags.BoolVar(&grid, "grid", false, "time both models at widths 128 and 384, on 1 and 2 threads and both real datasets")
+	flags.StringVar(&peer, "peer", "", "a shell `command` to time beside the grid; {dataset} stands for the dataset's name")
+	for _, flag := range []string{"arch", "dim", "threads", "json"} {
+		c.MarkFlagsMutuallyExclusive(flag, "grid")
+		c.MarkFlagsMutuallyExclusive(flag, "peer")
+	}
 	return c
 }

@@ -129,7 +129,7 @@ const nameRule = `cannot name a report's folder: start with a letter or digit, g
 var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]{0,79}$`)
 
 func validName(name string) bool {
-	return namePattern.MatchString(name) && !strings.HasPrefix(name, "runs.db")
+	return namePattern.MatchString(name) && !strings.HasPrefix(name, "runs.db") && !strings.EqualFold(name, "index.html")
 }
 
 func readSeed(n node) (uint64, error) {

@@ -44,8 +44,8 @@ const hideRate = 0.02
 func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, seed uint64) {
 	v := b.model.vocabulary
 	var hidden []string
+	rng := rand.New(rand.NewPCG(seed, 0))
 	if b.model.network.Copy {
-		rng := rand.New(rand.NewPCG(seed, 0))
 		for _, id := range v.values {
 			if rng.Float64() < hideRate {
 				hidden = append(hidden, v.words.Token(id))
@@ -53,6 +53,7 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 		}
 	}
 	b.setSources(references, examples, hidden)
+	b.addNoise(rng)
 	b.Inputs.Reset()
 	b.targets, b.weights = b.targets[:0], b.weights[:0]
 	for _, e := range examples {
@@ -61,6 +62,21 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 			b.targets = append(b.targets, v.outputID(word, e.Record))
 		}
 		b.targets, b.weights = append(b.targets, endID), append(b.weights, e.Weight)
+	}
+}
+
+// addNoise replaces words of the references with others from the batch. Each reference
+// has its own rate: the ruined ones teach the model to read the record, and the
+// nearly clean ones to follow the reference.
+func (b *Batch) addNoise(rng *rand.Rand) {
+	all := b.references.IDs
+	for i := range b.references.Spans {
+		words, rate := b.references.Sequence(i), b.model.network.Noise*rng.Float64()
+		for j := range len(words) - 1 { // the end mark stays
+			if other := all[rng.IntN(len(all))]; rng.Float64() < rate && other != endID {
+				words[j] = other
+			}
+		}
 	}
 }
 
@@ -116,7 +132,7 @@ func (r *Records) add(v *vocabulary, record corpus.Record, hidden []string) {
 	for _, t := range record {
 		values, types, entities = append(values, t.Value), append(types, t.Type), append(entities, t.Entity)
 	}
-	r.Values.Add(ids(v.symbols, values, hidden)...)
+	r.Values.Add(ids(v.words, values, hidden)...)
 	r.Types.Add(ids(v.types, types, nil)...)
-	r.Entities.Add(ids(v.symbols, entities, hidden)...)
+	r.Entities.Add(ids(v.entities, entities, hidden)...)
 }

@@ -79,6 +79,7 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 		inputs = append(inputs, corpus.Input{Record: in.Record, Reference: in.Reference})
 	}
 	start = time.Now()
+	t.model.Engine.Recycle()
 	searcher := t.model.NewSearcher(Decoding{Beam: 5, MaxLength: 25})
 	searcher.endless = true
 	_, err = searcher.Generate(ctx, inputs)

@@ -31,7 +31,9 @@ func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective fu
 		if (update-r.Pretrain)%r.CheckEvery != 0 && update != r.Updates {
 			return nil
 		}
+		t.model.Engine.Recycle()
 		outputs, err := searcher.Generate(ctx, env.Dev.Inputs())
+		t.model.Engine.Recycle()
 		if err != nil {
 			return err
 		}

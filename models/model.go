@@ -53,13 +53,21 @@ func newModel(n Network, env *experiments.Env) (*Model, error) {
 	}
 	ps, v := nn.NewParams(env.Seed), newVocabulary(env.Train)
 	m := &Model{Engine: engine, network: n, vocabulary: v, params: ps, threads: env.Threads}
-	m.words, m.tuples = ps.Embedding("words", v.words.Len(), n.Width), m.NewTupleEmbedding(ps, n.Width)
+	m.words = ps.Embedding("words", v.words.Len(), n.Width)
+	if n.Copy {
+		m.generator, m.tuples = ps.Dense("generator", n.Width, v.words.Len()), m.NewTupleEmbedding(ps, n.Width)
+	} else {
+		// The generator must write the values. Sharing its table with them lets it learn
+		// that once, where otherwise it would have to for each name and number.
+		var table *nn.Embedding
+		table, m.generator = ps.TiedEmbedding("generator", v.words.Len(), n.Width)
+		m.tuples = m.tupleEmbedding(ps, table.Narrow(n.Width/2), n.Width)
+	}
 	if n.Blocks > 0 {
 		m.body = newTransformer(ps, n)
 	} else {
 		m.body = newLSTM(ps, n)
 	}
-	m.generator = ps.Dense("generator", n.Width, v.words.Len())
 	if n.Copy {
 		m.copyKeys, m.copyGate = ps.Linear("copy.keys", m.body.stateWidth(), n.Width), ps.Dense("copy.gate", n.Width, 1)
 	}
@@ -71,11 +79,15 @@ type TupleEmbedding struct{ values, types, entities *nn.Embedding }
 
 // NewTupleEmbedding gives ½ of width to the value, ⅛ to the type and ⅜ to the entity.
 func (m *Model) NewTupleEmbedding(ps *nn.Params, width int) TupleEmbedding {
+	return m.tupleEmbedding(ps, ps.Embedding("values", m.vocabulary.words.Len(), width/2), width)
+}
+
+func (m *Model) tupleEmbedding(ps *nn.Params, values *nn.Embedding, width int) TupleEmbedding {
 	v := m.vocabulary
 	return TupleEmbedding{
-		values:   ps.Embedding("values", v.symbols.Len(), width/2),
+		values:   values,
 		types:    ps.Embedding("types", v.types.Len(), width/8),
-		entities: ps.Embedding("entities", v.symbols.Len(), width-width/2-width/8),
+		entities: ps.Embedding("entities", v.entities.Len(), width-width/2-width/8),
 	}
 }
 

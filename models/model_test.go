@@ -25,7 +25,7 @@ var ann = corpus.Instance{
 var networks = map[string]Network{
 	"lstm":              {Width: 8, Dropout: 0.2, Copy: true, Mask: MaskOwn},
 	"lstm unmasked":     {Width: 8, Copy: true, Mask: MaskNone},
-	"lstm without copy": {Width: 8},
+	"lstm without copy": {Width: 8, Noise: 0.2},
 	"transformer":       {Width: 8, Blocks: 2, Heads: 2},
 	"transformer+copy":  {Width: 8, Blocks: 1, Heads: 2, Copy: true, Mask: MaskOwn},
 }
@@ -66,7 +66,7 @@ func loss(t *testing.T, m *Model, coverage float32, target corpus.Sentence) floa
 // Search and training compute Eq. 1 by different routes, which must agree.
 func TestSearchScoresItsSentenceAsTrainingDoes(t *testing.T) {
 	for name, n := range networks {
-		n.Dropout = 0
+		n.Dropout, n.Noise = 0, 0
 		m := newTestModel(t, n)
 		adam, objective := nn.NewAdam(m.Engine, m.params, 5), Joint(m, 1, 0)
 		for range 25 { // enough to end a sentence, but not to be sure of it

@@ -3,73 +3,80 @@ package models
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
 
-// RoundTrip is the settings of the training that the style-transfer baselines share.
-// It runs in both directions: (x, y) is sent to x′ and back, and (x′, y′) to x.
+// RoundTrip is the settings that the style-transfer baselines share. They train in
+// both directions: (x, y) is sent to x′ and back, and (x′, y′) to x.
 type RoundTrip struct {
+	Recipe
 	// BackTranslation is that loss's weight against reconstruction.
 	BackTranslation float32 `json:"back_translation"`
-	// Noise is the share of a sentence's words that are blanked before it is
-	// reconstructed. Without it, copying the reference satisfies both losses, and the
-	// model never learns to read the record.
-	Noise float64 `json:"noise"`
 }
 
-// Check is the RoundTrip's part of a system's Validate.
-func (r RoundTrip) Check() error {
-	return errors.Join(Within("back_translation", r.BackTranslation, 0, 1000), Within("noise", r.Noise, 0, 1))
+// DefaultRoundTrip does not copy. It has noise, because otherwise repeating the
+// reference satisfies both losses, and the model never learns to read the record.
+func DefaultRoundTrip(backTranslation float32) RoundTrip {
+	r := RoundTrip{DefaultRecipe(), backTranslation}
+	r.Copy, r.Noise = false, 1
+	return r
 }
 
-// Trips are the examples of one update, with one of each kind for each direction.
+// Validate refuses settings that cannot work.
+func (r RoundTrip) Validate() error {
+	return errors.Join(r.Recipe.Validate(), Within("back_translation", r.BackTranslation, 0, 1000))
+}
+
+// Trips are the examples of one direction, with one of each kind for each instance.
 type Trips struct {
 	References []corpus.Sentence
-	// Reconstructions write y from x and a noisy y. They weigh 1 in all.
+	// Reconstructions write y from (x, y). Both directions weigh 1 in all.
 	Reconstructions []Example
-	// Transfers write ŷ, the model's own output, from (x′, y). They have no weight,
-	// and are left out unless asked for.
+	// Transfers write ŷ, the model's own output, from (x′, y). They have no weight.
 	Transfers []Example
 	// Returns write y from (x, ŷ): back-translation.
 	Returns []Example
+	Seed    uint64
 }
 
-// Trips decodes the transfers of a step with greedy, a searcher of width 1.
-func (r RoundTrip) Trips(greedy *Searcher, step Step, withTransfers bool) (Trips, error) {
-	var away []corpus.Input // each with its own record as the reference's
+// A Traveller makes trips through a model's greedy outputs.
+type Traveller struct {
+	greedy *Searcher
+	weight float32 // of the returns
+}
+
+// NewTraveller returns a traveller for m.
+func (r RoundTrip) NewTraveller(m *Model) Traveller {
+	return Traveller{m.NewSearcher(Decoding{Beam: 1, MaxLength: r.MaxLength}), r.BackTranslation}
+}
+
+// BothWays calls learn with each direction in turn, which takes half the memory of
+// both at once, and returns the sum of the losses.
+func (t Traveller) BothWays(step Step, learn func(Trips) (float64, error)) (total float64, err error) {
+	var ways [2][]corpus.Input // each with its own record as the reference's
 	for _, in := range step.Instances {
-		away = append(away, in.Input, corpus.Input{Record: in.ReferenceRecord, Reference: in.Sentence, ReferenceRecord: in.Record})
+		ways[0] = append(ways[0], in.Input)
+		ways[1] = append(ways[1], corpus.Input{Record: in.ReferenceRecord, Reference: in.Sentence, ReferenceRecord: in.Record})
 	}
-	outputs, err := greedy.Generate(context.Background(), away) // one update is too short to interrupt
-	if err != nil {
-		return Trips{}, err
-	}
-	var t Trips
-	from := func(reference corpus.Sentence) int {
-		t.References = append(t.References, reference)
-		return len(t.References) - 1
-	}
-	rng, share := rand.New(rand.NewPCG(step.Seed, 1)), 1/float32(len(away))
-	for i, in := range away {
-		t.Reconstructions = append(t.Reconstructions, Example{in.ReferenceRecord, from(r.blank(in.Reference, rng)), in.Reference, share})
-		t.Returns = append(t.Returns, Example{in.ReferenceRecord, from(outputs[i]), in.Reference, r.BackTranslation * share})
-		if withTransfers {
-			t.Transfers = append(t.Transfers, Example{in.Record, from(in.Reference), outputs[i], 0})
+	for way, seed := range [...]uint64{step.Seed, ^step.Seed} {
+		outputs, err := t.greedy.Generate(context.Background(), ways[way]) // one update is too short to interrupt
+		if err != nil {
+			return 0, err
 		}
-	}
-	return t, nil
-}
-
-// blank replaces some words with the empty token, which no vocabulary knows.
-func (r RoundTrip) blank(s corpus.Sentence, rng *rand.Rand) corpus.Sentence {
-	s = slices.Clone(s)
-	for i := range s {
-		if rng.Float64() < r.Noise {
-			s[i] = ""
+		trips, share := Trips{Seed: seed}, 1/float32(2*len(outputs))
+		for i, in := range ways[way] {
+			original, transferred := 2*i, 2*i+1
+			trips.References = append(trips.References, in.Reference, outputs[i])
+			trips.Reconstructions = append(trips.Reconstructions, Example{in.ReferenceRecord, original, in.Reference, share})
+			trips.Transfers = append(trips.Transfers, Example{in.Record, original, outputs[i], 0})
+			trips.Returns = append(trips.Returns, Example{in.ReferenceRecord, transferred, in.Reference, t.weight * share})
 		}
+		loss, err := learn(trips)
+		if err != nil {
+			return 0, err
+		}
+		total += loss
 	}
-	return s
+	return total, nil
 }

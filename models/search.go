@@ -26,7 +26,7 @@ type Searcher struct {
 // NewSearcher returns a searcher that always uses the model's latest weights.
 func (m *Model) NewSearcher(d Decoding) *Searcher {
 	s := &Searcher{Decoding: d, model: m, batch: &Batch{model: m}, encoder: nn.NewGraph(m.Engine), decoder: nn.NewGraph(m.Engine)}
-	s.batch.Inputs.Search = &nn.Search{}
+	s.batch.Inputs.Search = nn.NewSearch(m.Engine)
 	var states *nn.Node
 	states, s.gated = m.decode(s.decoder, s.batch, m.encode(s.encoder, s.batch))
 	s.logits = m.generator.Apply(s.decoder, states)

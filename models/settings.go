@@ -22,7 +22,7 @@ func DefaultRecipe() Recipe {
 	return Recipe{
 		Network:   Network{Width: 128, Dropout: 0.2, Copy: true, Mask: MaskOwn},
 		Optimizer: Optimizer{Batch: 32, LearningRate: 0.003, Warmup: 50, Clip: 15},
-		Budget:    Budget{Updates: 1500, Pretrain: 900, Anneal: true, CheckEvery: 75},
+		Budget:    Budget{Updates: 1500, Pretrain: 600, Anneal: true, CheckEvery: 100},
 		Decoding:  Decoding{Beam: 5, MaxLength: 50},
 	}
 }
@@ -32,6 +32,8 @@ type Network struct {
 	// Width is the size of embeddings and hidden states.
 	Width   int     `json:"width"`
 	Dropout float32 `json:"dropout"`
+	// Noise is the largest share of a reference's words that training replaces with others.
+	Noise float64 `json:"noise"`
 	// Copy adds the gated copy path of Eq. 1.
 	Copy bool `json:"copy"`
 	// Mask says which words a model that copies cannot generate.
@@ -98,7 +100,7 @@ func (r Recipe) Validate() error {
 	}
 	const maxUpdates = 10_000_000
 	return errors.Join(mask,
-		Within("width", r.Width, 8, 2048), Within("dropout", r.Dropout, 0, 0.9),
+		Within("width", r.Width, 8, 2048), Within("dropout", r.Dropout, 0, 0.9), Within("noise", r.Noise, 0, 1),
 		Within("batch", r.Batch, 1, 1024), Within("learning_rate", r.LearningRate, 1e-8, 10),
 		Within("warmup", r.Warmup, 0, maxUpdates), Within("clip", r.Clip, 1e-3, 1e9),
 		Within("updates", r.Updates, 1, maxUpdates), Within("pretrain, which is part of updates,", r.Pretrain, 0, r.Updates-1),

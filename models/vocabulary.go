@@ -15,14 +15,14 @@ const (
 
 // A vocabulary numbers what the training split holds.
 type vocabulary struct {
-	words   *nn.Vocabulary // of sentences, and values so that they can be written
-	symbols *nn.Vocabulary // values and entities
-	types   *nn.Vocabulary
-	values  []int // the ids of the words that are values
+	words    *nn.Vocabulary // of sentences, and values so that they can be written
+	entities *nn.Vocabulary
+	types    *nn.Vocabulary
+	values   []int // the ids of the words that are values
 }
 
 func newVocabulary(train []corpus.Instance) *vocabulary {
-	words, symbols, types, values := nn.Counts{}, nn.Counts{}, nn.Counts{}, nn.Counts{}
+	words, entities, types, values := nn.Counts{}, nn.Counts{}, nn.Counts{}, nn.Counts{}
 	for _, in := range train {
 		words.Add(in.Sentence...)
 		words.Add(in.Reference...)
@@ -30,12 +30,12 @@ func newVocabulary(train []corpus.Instance) *vocabulary {
 			for _, t := range record {
 				words.Add(t.Value)
 				values.Add(t.Value)
-				symbols.Add(t.Value, t.Entity)
+				entities.Add(t.Entity)
 				types.Add(t.Type)
 			}
 		}
 	}
-	v := &vocabulary{words: words.Vocabulary(endID, 1), symbols: symbols.Vocabulary(0, 1), types: types.Vocabulary(0, 1)}
+	v := &vocabulary{words: words.Vocabulary(endID, 1), entities: entities.Vocabulary(0, 1), types: types.Vocabulary(0, 1)}
 	for value := range values {
 		v.values = append(v.values, v.words.ID(value))
 	}

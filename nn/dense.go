@@ -4,11 +4,13 @@ package nn
 type Dense struct {
 	weight *Param // in × out
 	bias   *Param // 1 × out, or nil
+	// flipped means that weight is out × in, as an embedding is. There is then no bias.
+	flipped bool
 }
 
 // Dense adds an affine map.
 func (ps *Params) Dense(name string, in, out int) *Dense {
-	return &Dense{ps.uniform(name+".weight", in, out, in), ps.uniform(name+".bias", 1, out, in)}
+	return &Dense{weight: ps.uniform(name+".weight", in, out, in), bias: ps.uniform(name+".bias", 1, out, in)}
 }
 
 // Linear adds a map without a bias.
@@ -17,7 +19,12 @@ func (ps *Params) Linear(name string, in, out int) *Dense {
 }
 
 // Outputs returns the width of the result.
-func (d *Dense) Outputs() int { return d.weight.Value.Cols }
+func (d *Dense) Outputs() int {
+	if d.flipped {
+		return d.weight.Value.Rows
+	}
+	return d.weight.Value.Cols
+}
 
 // Map sets y = x·W + b, and returns y.
 func (d *Dense) Map(c *Context, y, x Mat) Mat {
@@ -25,9 +32,15 @@ func (d *Dense) Map(c *Context, y, x Mat) Mat {
 	if d.bias != nil {
 		bias = d.bias.Value.Repeat(x.Rows)
 	}
-	c.Mul(y, x, d.weight.forward(c), bias)
+	c.Mul(y, x, d.weight.packed(c, d.flipped), bias)
 	return y
 }
+
+// add sets y += x·W, leaving out any bias.
+func (d *Dense) add(c *Context, y, x Mat) { c.Mul(y, x, d.weight.packed(c, d.flipped), y) }
+
+// addGrad is the transpose of add: dx += dy·Wᵀ.
+func (d *Dense) addGrad(c *Context, dx, dy Mat) { c.Mul(dx, dy, d.weight.packed(c, !d.flipped), dx) }
 
 // kept returns x·W + b in a matrix that lasts for the backward pass.
 func (d *Dense) kept(c *Context, x Mat) Mat { return d.Map(c, c.Keep.New(x.Rows, d.Outputs()), x) }
@@ -38,13 +51,16 @@ func (d *Dense) learn(c *Context, x, dy Mat) {
 	if d.bias != nil {
 		bias = d.bias.Grad
 	}
+	if d.flipped {
+		x, dy = dy, x
+	}
 	c.AddOuter(d.weight.Grad, bias, x, dy)
 }
 
 // backward learns, then sets and returns dx, which may be x itself.
 func (d *Dense) backward(c *Context, dx, x, dy Mat) Mat {
 	d.learn(c, x, dy)
-	c.Mul(dx, dy, d.weight.transposed(c), Mat{})
+	c.Mul(dx, dy, d.weight.packed(c, !d.flipped), Mat{})
 	return dx
 }
 

@@ -6,28 +6,47 @@ import (
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
-// An Embedding is a table with one row for each id.
-type Embedding struct{ table *Param }
-
-// Embedding adds a table drawn from the standard normal distribution.
-func (ps *Params) Embedding(name string, ids, width int) *Embedding {
-	return &Embedding{ps.add(name, ids, width, ps.rng.NormFloat64)}
+// An Embedding is a table with one row for each id. What it looks up starts out
+// standard normal.
+type Embedding struct {
+	table *Param
+	width int // the columns in use
+	gain  float32
 }
 
+// Embedding adds a table.
+func (ps *Params) Embedding(name string, ids, width int) *Embedding {
+	return &Embedding{ps.add(name, ids, width, ps.rng.NormFloat64), width, 1}
+}
+
+// TiedEmbedding adds a table that is also the output layer, as in Vaswani et al.
+// (2017). Its entries are small enough for logits, and a look-up scales them up.
+func (ps *Params) TiedEmbedding(name string, ids, width int) (*Embedding, *Dense) {
+	gain := math.Sqrt(float64(width))
+	table := ps.add(name, ids, width, func() float64 { return ps.rng.NormFloat64() / gain })
+	return &Embedding{table, width, float32(gain)}, &Dense{weight: table, flipped: true}
+}
+
+// Narrow returns a view of the first columns.
+func (e *Embedding) Narrow(width int) *Embedding { return &Embedding{e.table, width, e.gain} }
+
 // Apply looks up each token.
-func (e *Embedding) Apply(g *Graph, tokens *Tokens) *Node { return g.Apply(lookupOp{e.table, tokens}) }
+func (e *Embedding) Apply(g *Graph, tokens *Tokens) *Node { return g.Apply(lookupOp{e, tokens}) }
 
 type lookupOp struct {
-	table  *Param
+	*Embedding
 	tokens *Tokens
 }
 
 func (o lookupOp) Forward(c *Context, _ []Mat) Mat {
-	return gathered(c, &c.Keep, o.table.Value, o.tokens.IDs)
+	y := gathered(c, c.Keep, o.table.Value.Columns(0, o.width), o.tokens.IDs)
+	c.Scale(y, y, o.gain)
+	return y
 }
 
 func (o lookupOp) Backward(c *Context, _ []Mat, _, dOut Mat) []Mat {
-	c.ScatterAdd(o.table.Grad, dOut, o.tokens.IDs)
+	c.Scale(dOut, dOut, o.gain)
+	c.ScatterAdd(o.table.Grad.Columns(0, o.width), dOut, o.tokens.IDs)
 	return nil
 }
 
@@ -54,7 +73,7 @@ func (o *positionsOp) Forward(c *Context, in []Mat) Mat {
 			o.table = sinusoids(2*p+64, in[0].Cols)
 		}
 	}
-	y := gathered(c, &c.Keep, o.table, positions)
+	y := gathered(c, c.Keep, o.table, positions)
 	c.Add(y, y, in[0])
 	return y
 }

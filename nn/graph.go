@@ -35,8 +35,8 @@ type Op interface {
 // A Context is what an op runs with.
 type Context struct {
 	*kernel.Engine
-	// Keep lasts until the graph runs again, and Temp until the op returns.
-	Keep, Temp kernel.Arena
+	// Keep lasts until the graph runs again. The engine's Temp lasts until the op returns.
+	Keep *kernel.Arena
 
 	training bool
 	seed     uint32 // of the current op's dropout, the same in both passes
@@ -76,7 +76,9 @@ type Graph struct {
 }
 
 // NewGraph returns an empty graph.
-func NewGraph(e *kernel.Engine) *Graph { return &Graph{context: Context{Engine: e}} }
+func NewGraph(e *kernel.Engine) *Graph {
+	return &Graph{context: Context{Engine: e, Keep: e.NewArena()}}
+}
 
 // Apply adds an op. An input from another graph is a constant: its latest value is
 // used, and no gradient reaches it.

@@ -71,7 +71,7 @@ func (l lstm) step(c *Context, state, cell, gates, lastState, lastCell Mat) {
 	if lastState.Data == nil {
 		lastCell = c.Temp.Zeros(1, l.width).Repeat(cell.Rows)
 	} else {
-		c.Mul(gates, lastState, l.recurrent.weight.forward(c), gates)
+		l.recurrent.add(c, gates, lastState)
 	}
 	c.Cell(l.hidden(state), cell, gates, lastCell)
 }
@@ -85,7 +85,7 @@ type recurrence struct {
 
 func (l lstm) over(c *Context, x Mat, spans []Span, reverse bool) recurrence {
 	r := recurrence{lstm: l, schedule: newSchedule(spans, reverse)}
-	r.x = gathered(c, &c.Keep, x, r.order)
+	r.x = gathered(c, c.Keep, x, r.order)
 	r.gates = l.input.kept(c, r.x)
 	r.cells, r.states = c.Keep.New(x.Rows, l.width), c.Keep.New(x.Rows, l.stateWidth())
 	return r
@@ -111,7 +111,7 @@ func (r *recurrence) backward(c *Context, t int, dStates, dCell Mat) {
 	}
 	c.CellGrad(gates, dCell.Slice(0, rows.Len), r.hidden(dStates.Of(rows)), r.cells.Of(rows), lastCell)
 	if t > 0 {
-		c.Mul(r.before(dStates, t), gates, r.recurrent.weight.transposed(c), r.before(dStates, t))
+		r.recurrent.addGrad(c, r.before(dStates, t), gates)
 	}
 }
 

@@ -44,7 +44,7 @@ type luongOp struct {
 func (o *luongOp) feed(c *Context, state, weights Mat, queries []Span) {
 	fed, h := halves(state)
 	o.attention.attend(c, fed, weights, h, Mat{}, queries)
-	c.Mul(fed, h, o.decoder.output.weight.forward(c), fed)
+	o.decoder.output.add(c, fed, h)
 	c.Tanh(fed, fed)
 }
 
@@ -62,7 +62,7 @@ func (o *luongOp) Forward(c *Context, in []Mat) Mat {
 		keys, values := halves(in[1])
 		o.attention = newAttention(c, o.tokens.lasting(c), keys, values, o.memory.Spans, 1, 1)
 	}
-	o.weights = o.attention.newWeights(&c.Keep, in[0].Rows)
+	o.weights = o.attention.newWeights(c.Keep, in[0].Rows)
 	if o.tokens.Search != nil {
 		return o.searchStep(c, in[0], o.tokens.Search)
 	}
@@ -73,7 +73,7 @@ func (o *luongOp) Forward(c *Context, in []Mat) Mat {
 		o.feed(c, o.run.states.Of(rows), o.weights.Of(rows), o.queries(spans, t))
 	}
 	fed, _ := halves(o.run.states)
-	return gathered(c, &c.Keep, fed, o.run.inverse)
+	return gathered(c, c.Keep, fed, o.run.inverse)
 }
 
 func (o *luongOp) searchStep(c *Context, x Mat, s *Search) Mat {
@@ -106,7 +106,7 @@ func (o *luongOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
 		dSum, dh, dq := dFed.Of(rows), dH.Of(rows), dQueries.Slice(0, rows.Len)
 		c.TanhGrad(dSum, dSum, fed.Of(rows))
 		a.attendGrad(c, dq, dScores.Of(rows), dSum, o.weights.Of(rows), o.queries(spans, t))
-		c.Mul(dq, dSum, o.decoder.output.weight.transposed(c), dq)
+		o.decoder.output.addGrad(c, dq, dSum)
 		c.Add(dh, dh, dq)
 		r.backward(c, t, dStates, dCell)
 	}

@@ -25,7 +25,7 @@ func (m *multiHead) gainFor(keys Mat) float32 {
 
 func (m *multiHead) answer(c *Context, q, mask Mat) Mat {
 	out := c.Keep.New(q.Rows, q.Cols)
-	m.weights = m.newWeights(&c.Keep, q.Rows)
+	m.weights = m.newWeights(c.Keep, q.Rows)
 	m.attend(c, out, m.weights, q, mask, m.tokens.Spans)
 	return out
 }
@@ -90,7 +90,7 @@ func (a *selfAttention) cache(c *Context, memory Mat, s *Search) {
 	keys, values := halves(memory)
 	if s.step == 0 {
 		a.attention = attention{layout: kernel.Layout{Heads: a.heads, Width: s.ancestry.Cols, Memory: s.cached}, gain: a.gainFor(keys)}
-		a.keysT, a.values = a.layout.NewTransposed(&s.arena, keys.Cols), s.arena.New(len(s.cached)*a.layout.Width, values.Cols)
+		a.keysT, a.values = a.layout.NewTransposed(s.arena, keys.Cols), s.arena.New(len(s.cached)*a.layout.Width, values.Cols)
 	}
 	c.Remember(a.keysT, a.values, keys, values, s.slots, a.asking(a.tokens.Spans))
 }

@@ -129,7 +129,7 @@ func TestSearchStepsMatchWholeSequences(t *testing.T) {
 				run(t, constants)
 				return g, y
 			}
-			step, memory := &nn.Tokens{Search: &nn.Search{}}, []int{9, 7, 5}
+			step, memory := &nn.Tokens{Search: nn.NewSearch(e)}, []int{9, 7, 5}
 			g, stepped := build(step, tokens([]int{3, 1}, memory))
 			advance := func(parents []int, first, second []int) {
 				if parents != nil {

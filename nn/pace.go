@@ -31,7 +31,7 @@ func measurePace(bfloat16 bool) float64 {
 	var w kernel.Packed
 	e.Pack(&w, x)
 	best := time.Hour
-	for begun := time.Now(); time.Since(begun) < 10*time.Millisecond; {
+	for try, begun := 0, time.Now(); try < 10 || time.Since(begun) < 10*time.Millisecond; try++ {
 		start := time.Now()
 		e.Mul(y, x, &w, Mat{})
 		best = min(best, time.Since(start))

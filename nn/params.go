@@ -14,19 +14,20 @@ type Param struct {
 
 	// Products read the weights packed, forward and transposed. Each copy is made
 	// when it is first needed after a change.
-	packed [2]kernel.Packed
+	copies [2]kernel.Packed
 	fresh  [2]bool
 }
 
-func (p *Param) forward(c *Context) *kernel.Packed    { return p.pack(0, c.Pack) }
-func (p *Param) transposed(c *Context) *kernel.Packed { return p.pack(1, c.PackTransposed) }
-
-func (p *Param) pack(i int, pack func(*kernel.Packed, Mat)) *kernel.Packed {
+func (p *Param) packed(c *Context, transposed bool) *kernel.Packed {
+	i, pack := 0, c.Pack
+	if transposed {
+		i, pack = 1, c.PackTransposed
+	}
 	if !p.fresh[i] {
-		pack(&p.packed[i], p.Value)
+		pack(&p.copies[i], p.Value)
 		p.fresh[i] = true
 	}
-	return &p.packed[i]
+	return &p.copies[i]
 }
 
 // Changed must follow any write to Value.

@@ -5,7 +5,7 @@ func Select(g *Graph, x *Node, index *Tokens) *Node { return g.Apply(selectOp{in
 
 type selectOp struct{ index *Tokens }
 
-func (o selectOp) Forward(c *Context, in []Mat) Mat { return gathered(c, &c.Keep, in[0], o.index.IDs) }
+func (o selectOp) Forward(c *Context, in []Mat) Mat { return gathered(c, c.Keep, in[0], o.index.IDs) }
 
 func (o selectOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
 	dx := c.Keep.Zeros(in[0].Rows, in[0].Cols)

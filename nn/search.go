@@ -8,7 +8,7 @@ type Search struct {
 	width, maxSteps int
 	step            int
 	parents         []int
-	arena           kernel.Arena
+	arena           *kernel.Arena
 
 	// The hypotheses of a sequence share one cache of self-attention's keys and
 	// values, so none is ever copied. They have most of their past in common, and the
@@ -17,6 +17,9 @@ type Search struct {
 	slots           []int  // of each hypothesis's latest token; empty until assigned
 	ancestry, spare Mat    // masks, for each hypothesis, the slots of the others
 }
+
+// NewSearch returns a search for graphs that run on e.
+func NewSearch(e *kernel.Engine) *Search { return &Search{arena: e.NewArena()} }
 
 // Start begins a search with width hypotheses for each sequence.
 func (s *Search) Start(width, maxSteps int) {

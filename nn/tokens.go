@@ -43,9 +43,9 @@ func (t *Tokens) starting() bool { return t.Search == nil || t.Search.step == 0 
 // lasting returns an arena for what a decoder needs at every step.
 func (t *Tokens) lasting(c *Context) *kernel.Arena {
 	if t.Search == nil {
-		return &c.Keep
+		return c.Keep
 	}
-	return &t.Search.arena
+	return t.Search.arena
 }
 
 func longest(spans []Span) (n int) {

@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -103,26 +102,4 @@ func overall(selecting []experiments.Column, scores map[string]float64) (float64
 		return 0, errors.New("none of the dataset's usual scores chooses checkpoints")
 	}
 	return math.Pow(product, 1/float64(aspects)), nil
-}
-
-// curves collects the learning curves of one run or stage.
-type curves struct {
-	mu     sync.Mutex
-	points []runlog.Point
-}
-
-func (c *curves) add(source runlog.Source, curve string, update int, value float64) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.points = append(c.points, runlog.Point{Source: source, Curve: curve, Update: update, Value: value})
-}
-
-func (c *curves) plot(curve string, update int, value float64) {
-	c.add(runlog.FromSystem, curve, update, value)
-}
-
-func (c *curves) all() []runlog.Point {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.points)
 }

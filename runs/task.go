@@ -102,9 +102,13 @@ func (j stageJob) do(ctx context.Context, w worker) error {
 	if isSealed(j.dir) {
 		return nil // Another process got there first.
 	}
-	var c curves
+	c, err := openCurves(j.dir)
+	if err != nil {
+		return err
+	}
+	defer c.close()
 	start := time.Now()
-	if err := j.stage.work.Build(ctx, w.env(j.stage.identity, j.table, j.dir, &c)); err != nil {
+	if err := j.stage.work.Build(ctx, w.env(j.stage.identity, j.table, j.dir, c)); err != nil {
 		return err
 	}
 	// A stage that stops early without saying so must not pass for complete.
@@ -138,8 +142,12 @@ func (j runJob) do(ctx context.Context, w worker) error {
 	if err := w.log.StartRun(ctx, j.run.id, w.origin); err != nil {
 		return err
 	}
-	var c curves
-	err = guard(func() error { return j.complete(ctx, w, &c) })
+	c, err := openCurves(j.dir)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	err = guard(func() error { return j.complete(ctx, w, c) })
 	switch {
 	case err == nil:
 		return nil

@@ -19,25 +19,20 @@ var Method = experiments.Method{
 	Name:    "advst",
 	Summary: "Adversarial Style Transfer: back-translation and a discriminator.",
 	Version: models.Version,
-	New: func() experiments.System {
-		s := &system{Recipe: models.DefaultRecipe(), RoundTrip: models.RoundTrip{BackTranslation: 1, Noise: 0.1}, Adversarial: 0.5}
-		s.Copy = false
-		return s
-	},
+	New:     func() experiments.System { return &system{models.DefaultRoundTrip(1), 0.5} },
 }
 
 // passes counts the discriminator as three more examples.
-var passes = models.Passes{Encoded: 6, Decoded: 9, Scored: 4, Searched: 2}
+var passes = models.Passes{Encoded: 4, Decoded: 9, Scored: 4, Searched: 2}
 
 type system struct {
-	models.Recipe
 	models.RoundTrip
 	// Adversarial is that loss's weight against reconstruction.
 	Adversarial float32 `json:"adversarial"`
 }
 
 func (s system) Validate() error {
-	return errors.Join(s.Recipe.Validate(), s.Check(), models.Within("adversarial", s.Adversarial, 0, 1000))
+	return errors.Join(s.RoundTrip.Validate(), models.Within("adversarial", s.Adversarial, 0, 1000))
 }
 
 func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
@@ -50,12 +45,12 @@ func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gene
 	return s.Train(ctx, env, func(m *models.Model) models.Objective { return s.newObjective(m, env.Seed) })
 }
 
-// An objective trains the model and the discriminator in turn, once each an update.
+// An objective trains the model and the discriminator in turn.
 type objective struct {
 	system
-	greedy  *models.Searcher
-	lesson  models.Lesson
-	fooling *trial // part of the lesson's graph
+	traveller models.Traveller
+	lesson    models.Lesson
+	fooling   *trial // part of the lesson's graph
 
 	discriminator *discriminator
 	adam          *nn.Adam
@@ -64,7 +59,7 @@ type objective struct {
 }
 
 func (s system) newObjective(m *models.Model, seed uint64) *objective {
-	o := &objective{system: s, greedy: m.NewSearcher(models.Decoding{Beam: 1, MaxLength: s.MaxLength}), lesson: m.NewLesson(0), tellingGraph: nn.NewGraph(m.Engine)}
+	o := &objective{system: s, traveller: s.NewTraveller(m), lesson: m.NewLesson(0), tellingGraph: nn.NewGraph(m.Engine)}
 	o.discriminator = newDiscriminator(m, s.Width, ^seed)
 	o.adam = nn.NewAdam(m.Engine, o.discriminator.params, s.Clip)
 	o.fooling = o.discriminator.newTrial(o.lesson.Graph, o.lesson.States)
@@ -73,32 +68,40 @@ func (s system) newObjective(m *models.Model, seed uint64) *objective {
 }
 
 func (o *objective) Backpropagate(step models.Step) (float64, error) {
-	trips, err := o.Trips(o.greedy, step, true)
-	if err != nil {
-		return 0, err
-	}
-	o.lesson.Set(trips.References, slices.Concat(trips.Reconstructions, trips.Transfers, trips.Returns), step.Seed)
+	return o.traveller.BothWays(step, func(trips models.Trips) (float64, error) {
+		loss, err := o.teachModel(trips)
+		if err != nil {
+			return 0, err
+		}
+		return loss, o.teachDiscriminator(trips, step.Rate)
+	})
+}
 
+func (o *objective) teachModel(trips models.Trips) (float64, error) {
+	o.lesson.Set(trips.References, slices.Concat(trips.Reconstructions, trips.Transfers, trips.Returns), trips.Seed)
 	o.fooling.reset()
+	n := len(trips.Transfers)
+	for i, transfer := range trips.Transfers {
+		o.fooling.add(o.lesson.Inputs.Spans[n+i], transfer.Record, genuine, o.Adversarial*trips.Reconstructions[i].Weight)
+	}
+	return o.lesson.Run()
+}
+
+// teachDiscriminator uses the states that teachModel left.
+func (o *objective) teachDiscriminator(trips models.Trips, rate float64) error {
 	o.telling.reset()
 	n, rows := len(trips.Transfers), o.lesson.Inputs.Spans
 	share := 1 / float32(n)
 	for i, transfer := range trips.Transfers {
-		o.fooling.add(rows[n+i], transfer.Record, genuine, o.Adversarial*share)
 		o.telling.add(rows[i], trips.Reconstructions[i].Record, genuine, share)
 		o.telling.add(rows[n+i], transfer.Record, fake, share/2)
 		o.telling.add(rows[i], transfer.Record, fake, share/2) // a true sentence with the wrong record
 	}
-
-	loss, err := o.lesson.Run()
-	if err != nil {
-		return 0, err
-	}
 	o.discriminator.params.ClearGrads() // it must not learn to be fooled
 	if err := o.tellingGraph.Run(); err != nil {
-		return 0, err
+		return err
 	}
-	return loss, o.adam.Update(step.Rate)
+	return o.adam.Update(rate)
 }
 
 func (o *objective) Tensors() []nn.Tensor {

@@ -5,7 +5,6 @@ package mast
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
@@ -18,23 +17,12 @@ var Method = experiments.Method{
 	Name:    "mast",
 	Summary: "Multi-Attribute Style Transfer: reconstruction and back-translation.",
 	Version: models.Version,
-	New: func() experiments.System {
-		s := &system{Recipe: models.DefaultRecipe(), RoundTrip: models.RoundTrip{BackTranslation: 0.1, Noise: 0.1}}
-		s.Copy = false
-		return s
-	},
+	New:     func() experiments.System { return &system{models.DefaultRoundTrip(0.1)} },
 }
 
 var passes = models.Passes{Encoded: 4, Decoded: 4, Scored: 4, Searched: 2}
 
-type system struct {
-	models.Recipe
-	models.RoundTrip
-}
-
-func (s system) Validate() error {
-	return errors.Join(s.Recipe.Validate(), s.Check())
-}
+type system struct{ models.RoundTrip }
 
 func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
 	return s.TimeFor(passes, size, precision)
@@ -47,22 +35,19 @@ func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gene
 }
 
 type objective struct {
-	system
-	greedy *models.Searcher
-	lesson models.Lesson
+	traveller models.Traveller
+	lesson    models.Lesson
 }
 
 func (s system) newObjective(m *models.Model) models.Objective {
-	return objective{s, m.NewSearcher(models.Decoding{Beam: 1, MaxLength: s.MaxLength}), m.NewLesson(0)}
+	return objective{s.NewTraveller(m), m.NewLesson(0)}
 }
 
 func (o objective) Backpropagate(step models.Step) (float64, error) {
-	trips, err := o.Trips(o.greedy, step, false)
-	if err != nil {
-		return 0, err
-	}
-	o.lesson.Set(trips.References, append(trips.Reconstructions, trips.Returns...), step.Seed)
-	return o.lesson.Run()
+	return o.traveller.BothWays(step, func(trips models.Trips) (float64, error) {
+		o.lesson.Set(trips.References, append(trips.Reconstructions, trips.Returns...), trips.Seed)
+		return o.lesson.Run()
+	})
 }
 
 func (objective) Tensors() []nn.Tensor { return nil }

@@ -24,14 +24,19 @@ var processors = runtime.GOMAXPROCS(0)
 
 // An Engine runs kernels for one goroutine at a time, on several threads.
 type Engine struct {
+	// Temp is for callers to reset and use, so that all of them share one scratch space.
+	Temp Arena
+
 	routines routines
 	format   *format // of the operands of Mul and AddOuter
 	scratch  []Arena // one for each thread
 	shared   Arena   // lasts for one kernel
-	packed   Arena   // lasts as long as the engine
+	pool     pool
+	packed   Arena // lasts as long as the engine
 
-	current atomic.Pointer[job]
-	helpers atomic.Int32
+	current    atomic.Pointer[job]
+	helpers    atomic.Int32
+	aloneUntil time.Time
 }
 
 // NewEngine returns an engine with one thread.
@@ -60,6 +65,11 @@ const (
 	// patience is how long a helper polls before it ends. Kernels last microseconds,
 	// too short to wake a sleeping thread for each.
 	patience = 500 * time.Microsecond
+	// A helper that is later than stall has lost its core to another program. Waiting
+	// for it each time would be slower than one thread, so the caller works alone for
+	// restAfterStall times as long as it waited.
+	stall          = time.Millisecond
+	restAfterStall = 8
 )
 
 // A job is a range of items, cut into parts that threads claim.
@@ -75,7 +85,7 @@ type job struct {
 // elements. Each call of body gets an empty arena.
 func (e *Engine) split(n, cost int, body func(scratch *Arena, lo, hi int)) {
 	parts := min(len(e.scratch), n, n*cost/minWork)
-	if parts <= 1 {
+	if parts <= 1 || time.Now().Before(e.aloneUntil) {
 		e.scratch[0].Reset()
 		body(&e.scratch[0], 0, n)
 		return
@@ -87,12 +97,17 @@ func (e *Engine) split(n, cost int, body func(scratch *Arena, lo, hi int)) {
 		e.helpers.Add(1)
 		go e.help()
 	}
+	start := time.Now()
 	j.run(0)
 	j.runUnclaimed()
+	worked := time.Since(start)
 	for polls := 1; int(j.done.Load()) < parts; polls++ {
 		if polls%(1<<16) == 0 {
 			runtime.Gosched()
 		}
+	}
+	if waited := time.Since(start) - worked; waited > worked+stall {
+		e.aloneUntil = time.Now().Add(min(restAfterStall*waited, time.Second))
 	}
 	if failure := j.failure.Load(); failure != nil {
 		panic(failure)

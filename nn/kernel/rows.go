@@ -13,6 +13,11 @@ func (e *Engine) rows(body func(i int), first Mat, others ...Mat) {
 // Copy sets y = x.
 func (e *Engine) Copy(y, x Mat) { e.rows(func(i int) { copy(y.Row(i), x.Row(i)) }, y, x) }
 
+// Scale sets y = a·x.
+func (e *Engine) Scale(y, x Mat, a float32) {
+	e.rows(func(i int) { e.routines.scale(y.Row(i), x.Row(i), a) }, y, x)
+}
+
 // Add sets z = x + y.
 func (e *Engine) Add(z, x, y Mat) {
 	e.rows(func(i int) { e.routines.add(z.Row(i), x.Row(i), y.Row(i)) }, z, x, y)

@@ -1,0 +1,159 @@
+package metrics_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/classifier"
+	"github.com/ctrltext/ctrltext/metrics/extractor"
+	"github.com/ctrltext/ctrltext/metrics/internal/judge"
+	"github.com/ctrltext/ctrltext/metrics/internal/probe"
+)
+
+// A court is a trained judge with its dataset.
+type court struct {
+	*testing.T
+	metric experiments.Metric
+	data   *corpus.Dataset
+	res    experiments.Resources
+	scorer experiments.Scorer
+}
+
+func newCourt(t *testing.T, metric experiments.Metric, dataset string) court {
+	c := court{T: t, metric: metric, data: corpustest.Load(t, dataset)}
+	c.res = experiments.Resources{Dir: t.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}}
+	var err error
+	if c.scorer, err = metric.Prepare(t.Context(), c.data, c.res); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func (c court) verdicts(instances []corpus.Instance, write func(corpus.Instance) corpus.Sentence) []experiments.Verdict {
+	var outputs []corpus.Sentence
+	for _, in := range instances {
+		outputs = append(outputs, write(in))
+	}
+	verdicts, err := c.scorer.Score(c.Context(), instances, outputs)
+	if err != nil {
+		c.Fatal(err)
+	}
+	return verdicts
+}
+
+// scores returns the metric's two scores on the test split.
+func (c court) scores(write func(corpus.Instance) corpus.Sentence) (first, second float64) {
+	sum := judge.Sum(c.verdicts(c.data.Test, write))
+	return c.metric.Scores[0].Value(sum), c.metric.Scores[1].Value(sum)
+}
+
+func (c court) audit() (values []float64) {
+	for _, check := range c.scorer.(experiments.Audited).Audit() {
+		c.Logf("%s: %.2f", check.Name, check.Value)
+		values = append(values, check.Value)
+	}
+	return values
+}
+
+func copied(in corpus.Instance) corpus.Sentence { return in.Reference }
+
+func (c court) checkExtractor() {
+	if a := c.audit(); a[0] < 85 || a[1] < 88 || a[2] >= 40 {
+		c.Errorf("the audit gave %.1f", a)
+	}
+	if precision, recall := c.scores(copied); precision > 20 || recall > 20 {
+		c.Errorf("the reference itself has precision %.1f and recall %.1f", precision, recall)
+	}
+}
+
+func (c court) checkClassifier() {
+	if a := c.audit(); a[0] < 94 {
+		c.Errorf("the audit gave %.1f", a)
+	}
+	replaced, _ := c.scores(func(in corpus.Instance) corpus.Sentence { return probe.Replaced(in.Input) })
+	stuffed, _ := c.scores(func(in corpus.Instance) corpus.Sentence { return probe.Stuffed(in.Input) })
+	_, ofHuman := c.scores(human)
+	_, ofCopy := c.scores(copied)
+	c.Logf("fidelity: replaced %.2f, stuffed %.2f; residual: human %.2f, reference %.2f", replaced, stuffed, ofHuman, ofCopy)
+	if stuffed-replaced >= 12 || ofHuman > 10 || ofCopy < 85 {
+		c.Error("the classifier was fooled")
+	}
+}
+
+// checkConduct covers what any learned judge owes the harness.
+func (c court) checkConduct() {
+	if first, second := c.scores(func(corpus.Instance) corpus.Sentence { return nil }); first != 0 || second != 0 {
+		c.Errorf("empty outputs score %v and %v", first, second)
+	}
+	all := c.verdicts(c.data.Test, human)
+	if diff := cmp.Diff(all[37:40], c.verdicts(c.data.Test[37:40], human)); diff != "" {
+		c.Errorf("a verdict depends on its neighbours:\n%s", diff)
+	}
+	if !slices.ContainsFunc(c.verdicts(c.data.Test, copied), func(v experiments.Verdict) bool {
+		return slices.ContainsFunc(v.Findings, func(f experiments.Finding) bool { return f.Kind == experiments.Stale })
+	}) {
+		c.Error("no fact of a copied reference is stale")
+	}
+
+	cached, err := c, error(nil)
+	c.res.Progress = func(float64) { c.Fatal("a cached judge trained again") }
+	if cached.scorer, err = c.metric.Prepare(c.Context(), c.data, c.res); err != nil {
+		c.Fatal(err)
+	}
+	if cached.scorer.Signature() != c.scorer.Signature() || !cmp.Equal(all, cached.verdicts(c.data.Test, human)) {
+		c.Error("the cached judge differs")
+	}
+	path := filepath.Join(c.res.Dir, "judge.safetensors")
+	weights, err := os.ReadFile(path)
+	if err != nil {
+		c.Fatal(err)
+	}
+	weights[len(weights)-2] ^= 1
+	if err := os.WriteFile(path, weights, 0o600); err != nil {
+		c.Fatal(err)
+	}
+	if _, err := c.metric.Prepare(c.Context(), c.data, c.res); err == nil || !strings.Contains(err.Error(), "damaged") {
+		c.Errorf("a damaged judge gave %v", err)
+	}
+}
+
+func TestExtractor(t *testing.T) {
+	c := newCourt(t, extractor.Metric, "sample-basketball")
+	c.checkExtractor()
+	c.checkConduct()
+}
+
+func TestClassifier(t *testing.T) {
+	c := newCourt(t, classifier.Metric, "sample-restaurant")
+	c.checkClassifier()
+	c.checkConduct()
+	var paraphrased, found int
+	for i, v := range c.verdicts(c.data.Test, human) {
+		for _, f := range v.Findings {
+			if f.Kind != experiments.Stale && !slices.Contains(c.data.Test[i].Sentence, f.Tuple.Value) {
+				if paraphrased++; f.Kind == experiments.Stated {
+					found++
+				}
+			}
+		}
+	}
+	if paraphrased == 0 || found < paraphrased*8/10 {
+		t.Errorf("found %d of %d paraphrased values", found, paraphrased)
+	}
+}
+
+func TestJudgesOnRealData(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains both judges at full size")
+	}
+	t.Run("nba", func(t *testing.T) { newCourt(t, extractor.Metric, "nba").checkExtractor() })
+	t.Run("restaurant", func(t *testing.T) { newCourt(t, classifier.Metric, "restaurant").checkClassifier() })
+}
