@@ -23,7 +23,7 @@ func benchCommand() *cobra.Command {
 		Short: "Time training and beam search",
 		Args:  cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			err := errors.Join(models.Within("--threads", bench.Threads, 1, 1024),
+			err := errors.Join(models.Within("--threads", bench.Threads, 1, 1024), models.Within("--length", bench.Length, 0, 256),
 				models.Within("--steps", bench.Updates, 1, 1e6), models.Within("--decode", bench.Sentences, 1, 1e6))
 			if err != nil {
 				return err
@@ -49,8 +49,8 @@ func benchCommand() *cobra.Command {
 			if asJSON {
 				return json.NewEncoder(c.OutOrStdout()).Encode(speed)
 			}
-			_, err = fmt.Fprintf(c.OutOrStdout(), "%s %d on %s (%s, %s, threads: %d): %.0f training tokens/s, %.1f sentences/s\n",
-				bench.Arch, bench.Dim, dataset, kernel.Name(), bench.Precision, bench.Threads, speed.TrainTokens, speed.Sentences)
+			_, err = fmt.Fprintf(c.OutOrStdout(), "%s %d on %s (%s, %s, threads: %d): %.0f training tokens/s (%.0f GFLOP/s), %.1f sentences/s\n",
+				bench.Arch, bench.Dim, dataset, kernel.Name(), bench.Precision, bench.Threads, speed.TrainTokens, speed.TrainGFLOPs, speed.Sentences)
 			return err
 		},
 	}
@@ -59,6 +59,7 @@ func benchCommand() *cobra.Command {
 	flags.StringVar(&bench.Arch, "arch", "lstm", "lstm or transformer")
 	flags.IntVar(&bench.Dim, "dim", 384, "the model's width")
 	flags.IntVar(&bench.Batch, "batch", 32, "instances in an update")
+	flags.IntVar(&bench.Length, "length", 0, "repeat or cut each training sentence to this many tokens")
 	flags.IntVar(&bench.Threads, "threads", 1, "threads to use")
 	flags.IntVar(&bench.Updates, "steps", 20, "updates to time")
 	flags.IntVar(&bench.Sentences, "decode", 128, "sentences to time")

@@ -83,7 +83,10 @@ func TestMain(m *testing.M) {
 			},
 		}, rankMetric},
 	}
-	testscript.Main(m, map[string]func(){"ctrltext": func() { os.Exit(app.Main()) }})
+	testscript.Main(m, map[string]func(){
+		"ctrltext": func() { os.Exit(app.Main()) },
+		"builtin":  func() { os.Exit(cmd.Builtin().Main()) }, // with the real systems and judges
+	})
 }
 
 func TestScripts(t *testing.T) {

@@ -15,16 +15,6 @@ const (
 	MaxTokens = 500
 )
 
-// DescribeLocal describes the dataset in a folder. Its metrics depend on its
-// records, so it is read, and any fault in it is reported.
-func DescribeLocal(path string) (Info, error) {
-	d, err := LoadLocal(path)
-	if err != nil {
-		return Info{}, err
-	}
-	return d.Info, nil
-}
-
 // LoadLocal reads a folder of JSON Lines or of the authors' parallel files, and
 // names the dataset after the folder. Training references that leak a dev or test
 // answer are replaced, and counted in its title and its repairs.

@@ -110,7 +110,7 @@ func TestLocalFaults(t *testing.T) {
 			dir = saved(t, train, dev, test)
 		}
 		edit(t, filepath.Join(dir, c.file), func(s string) string { return strings.Replace(s, c.old, c.new, 1) })
-		if _, err := corpus.DescribeLocal(dir); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := corpus.LoadLocal(dir); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -143,8 +143,8 @@ func TestMetricsFollowTheRecords(t *testing.T) {
 		"A: pts=7 reb=3":                   "fidelity", // No name for the extractor to find.
 	} {
 		split := []corpus.Instance{instance(record, "y", record, "r")}
-		if info, err := corpus.DescribeLocal(saved(t, split, split, split)); err != nil || info.Metrics[0] != want {
-			t.Errorf("%s: got %v, %v, want %s", record, info.Metrics, err, want)
+		if d, err := corpus.LoadLocal(saved(t, split, split, split)); err != nil || d.Metrics[0] != want {
+			t.Errorf("%s: got %v, %v, want %s", record, d, err, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -15,7 +16,9 @@ type Benchmark struct {
 	Arch                string // lstm or transformer
 	Dim, Batch, Threads int
 	Updates, Sentences  int // how many to time
-	Precision           experiments.Precision
+	// Length, unless it is 0, repeats or cuts every training sentence to that many tokens.
+	Length    int
+	Precision experiments.Precision
 }
 
 // Speed is the result of a Benchmark.
@@ -27,6 +30,8 @@ type Speed struct {
 	Parameters int    `json:"parameters"`
 	// TrainTokens counts the tokens of y and y′, end marks included.
 	TrainTokens float64 `json:"train_tokens_per_s"`
+	// TrainGFLOPs counts the layers' matrix products, as if no target were masked.
+	TrainGFLOPs float64 `json:"train_gflops"`
 	// Sentences are searched at width 5 for exactly 25 steps.
 	Sentences float64 `json:"sentences_per_s"`
 }
@@ -44,13 +49,25 @@ func (b Benchmark) system() (p proposed, err error) {
 	return p, fmt.Errorf("the architecture is %q, but must be lstm or transformer", b.Arch)
 }
 
+func (b Benchmark) stretched(train []corpus.Instance) []corpus.Instance {
+	if b.Length == 0 {
+		return train
+	}
+	stretch := func(s corpus.Sentence) corpus.Sentence { return slices.Repeat(s, 1+b.Length/len(s))[:b.Length] }
+	train = slices.Clone(train)
+	for i, in := range train {
+		train[i].Sentence, train[i].Reference = stretch(in.Sentence), stretch(in.Reference)
+	}
+	return train
+}
+
 // Run times training on data's training split, and search on the start of its test split.
 func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error) {
 	p, err := b.system()
 	if err != nil {
 		return Speed{}, err
 	}
-	env := &experiments.Env{Train: data.Train, Seed: 1, Precision: b.Precision, Plot: func(string, int, float64) {}}
+	env := &experiments.Env{Train: b.stretched(data.Train), Seed: 1, Precision: b.Precision, Plot: func(string, int, float64) {}}
 	env.Threads = func() int { return b.Threads }
 	t, err := p.newTrainer(env, p.objective)
 	if err != nil {
@@ -60,19 +77,22 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 
 	const untimed = 3
 	var start time.Time
-	var tokens int
+	var tokens, tuples int
 	for n := range untimed + b.Updates {
 		if n == untimed {
-			start, tokens = time.Now(), 0
+			start, tokens, tuples = time.Now(), 0, 0
 		}
 		if err := cmp.Or(ctx.Err(), t.update()); err != nil {
 			return Speed{}, err
 		}
 		for _, in := range t.batches.Batch(n) {
 			tokens += len(in.Sentence) + len(in.Reference) + 2
+			tuples += len(in.Record) + len(in.ReferenceRecord)
 		}
 	}
-	speed.TrainTokens = float64(tokens) / time.Since(start).Seconds()
+	seconds, instances := time.Since(start).Seconds(), float64(b.Updates*b.Batch)
+	size := experiments.Size{Words: t.model.generator.Outputs(), SentenceLength: float64(tokens)/instances/2 - 1, RecordLength: float64(tuples) / instances / 2}
+	speed.TrainTokens, speed.TrainGFLOPs = float64(tokens)/seconds, instances*p.update(size, jointPasses)/seconds/1e9
 
 	var inputs []corpus.Input
 	for _, in := range data.Test[:min(b.Sentences, len(data.Test))] {

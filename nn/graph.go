@@ -16,11 +16,11 @@ import (
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
-// Mat and Span are the kernel's matrix and run of rows.
-type (
-	Mat  = kernel.Mat
-	Span = kernel.Span
-)
+// Mat is a view of a matrix.
+type Mat = kernel.Mat
+
+// Span is a run of rows.
+type Span = kernel.Span
 
 // An Op is a whole layer. It may keep what Forward computed until Backward has run.
 type Op interface {

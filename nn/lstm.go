@@ -103,7 +103,8 @@ func (r *recurrence) forward(c *Context, t int) {
 // row for each sequence, and starts as zeros.
 func (r *recurrence) backward(c *Context, t int, dStates, dCell Mat) {
 	rows := r.steps[t]
-	gates, lastCell := r.gates.Of(rows), Mat{}
+	gates := r.gates.Of(rows)
+	var lastCell Mat
 	if t > 0 {
 		lastCell = r.before(r.cells, t)
 	} else {

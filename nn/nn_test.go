@@ -74,19 +74,19 @@ var decoders = map[string]layer{
 var encoders = map[string]layer{
 	"BiLSTM": func(ps *nn.Params) applier {
 		l := ps.BiLSTM("encoder", width, width/2)
-		return func(g, mg *nn.Graph, x, m *nn.Node, xs, ms *nn.Tokens) *nn.Node {
+		return func(g, _ *nn.Graph, x, m *nn.Node, xs, ms *nn.Tokens) *nn.Node {
 			return nn.Stack(g, l.Apply(g, x, xs), l.Apply(g, m, ms))
 		}
 	},
 	"TransformerEncoder": func(ps *nn.Params) applier {
 		l := ps.TransformerEncoder("encoder", shape)
-		return func(g, mg *nn.Graph, x, m *nn.Node, xs, _ *nn.Tokens) *nn.Node {
+		return func(g, _ *nn.Graph, x, m *nn.Node, xs, _ *nn.Tokens) *nn.Node {
 			return nn.Stack(g, l.Encode(g, x, xs), m)
 		}
 	},
 	"rows": func(ps *nn.Params) applier {
 		mix, norm, index := ps.Dense("mix", 2*width, width), ps.Norm("norm", width), tokens([]int{4, 0, 4, 16, 2})
-		return func(g, mg *nn.Graph, x, m *nn.Node, _, _ *nn.Tokens) *nn.Node {
+		return func(g, _ *nn.Graph, x, m *nn.Node, _, _ *nn.Tokens) *nn.Node {
 			both := nn.Select(g, nn.Stack(g, x, m), index)
 			return mix.Apply(g, nn.Concat(g, nn.Tanh(g, nn.Rectify(g, both)), nn.Dropout(g, norm.Apply(g, both), 0.3)))
 		}

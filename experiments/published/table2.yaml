@@ -86,6 +86,10 @@ caveats:
       The authors' trained judges cannot be had, so ours are trained anew and content scores compare
       only loosely. The paper gives 81% precision and 86% recall for its extractor, and 94% accuracy
       for its classifier.
+  - topic: Style transfer baselines
+    text: >-
+      As the paper describes them, MAST and AdvST learn only to repeat the reference. By default ours
+      reconstruct from noisy sentences, which makes them read the record at some cost in style.
   - topic: The NBA mask
     dataset: nba
     text: >-
