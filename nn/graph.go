@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 
 	"gorgonia.org/gorgonia"
@@ -172,5 +173,8 @@ func (g *Graph) compile() error {
 		seen[n.Hashcode()] = true
 	}
 	g.machine = gorgonia.NewTapeMachine(expression)
+	// The machine's finalizer only serves CUDA. Our ops point back to the machine, and a
+	// cycle with a finalizer is never collected, so every model would stay in memory.
+	runtime.SetFinalizer(g.machine, nil)
 	return nil
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
@@ -212,6 +214,18 @@ func TestTrainingGoesOnExactlyFromAFile(t *testing.T) {
 	if err := nn.Load(path, []nn.Tensor{{Name: "x", Value: kernel.NewMat(1, 1)}}); err == nil {
 		t.Error("a tensor of another shape was loaded")
 	}
+}
+
+func TestAGraphThatHasRunCanBeCollected(t *testing.T) {
+	g, ps := classify(newEngine(t), decoders["Luong"])
+	run(t, g)
+	weights := weak.Make(ps.List[0])
+	for range 100 { // the machine's goroutine may take a moment to end
+		if runtime.GC(); weights.Value() == nil {
+			return
+		}
+	}
+	t.Error("the weights are still in memory")
 }
 
 func TestPanicInAnOpIsAnError(t *testing.T) {
