@@ -53,7 +53,10 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 		}
 	}
 	b.setSources(references, examples, hidden)
-	b.addNoise(rng)
+	if b.model.network.Noise > 0 && !b.model.network.IgnoreReference {
+		b.addNoise(rng)
+		b.withhold(rng)
+	}
 	b.Inputs.Reset()
 	b.targets, b.weights = b.targets[:0], b.weights[:0]
 	for _, e := range examples {
@@ -62,21 +65,6 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 			b.targets = append(b.targets, v.outputID(word, e.Record))
 		}
 		b.targets, b.weights = append(b.targets, endID), append(b.weights, e.Weight)
-	}
-}
-
-// addNoise replaces words of the references with others from the batch. Each reference
-// has its own rate: the ruined ones teach the model to read the record, and the
-// nearly clean ones to follow the reference.
-func (b *Batch) addNoise(rng *rand.Rand) {
-	all := b.references.IDs
-	for i := range b.references.Spans {
-		words, rate := b.references.Sequence(i), b.model.network.Noise*rng.Float64()
-		for j := range len(words) - 1 { // the end mark stays
-			if other := all[rng.IntN(len(all))]; rng.Float64() < rate && other != endID {
-				words[j] = other
-			}
-		}
 	}
 }
 

@@ -25,7 +25,7 @@ var ann = corpus.Instance{
 var networks = map[string]Network{
 	"lstm":              {Width: 8, Dropout: 0.2, Copy: true, Mask: MaskOwn},
 	"lstm unmasked":     {Width: 8, Copy: true, Mask: MaskNone},
-	"lstm without copy": {Width: 8, Noise: 0.2},
+	"lstm without copy": {Width: 8},
 	"transformer":       {Width: 8, Blocks: 2, Heads: 2},
 	"transformer+copy":  {Width: 8, Blocks: 1, Heads: 2, Copy: true, Mask: MaskOwn},
 }
@@ -121,6 +121,25 @@ func TestMasks(t *testing.T) {
 		if slices.Sort(got); !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("mask %s bans %q, want %q", mask, got, want)
 		}
+	}
+}
+
+func TestNoiseSpoilsReferencesAndWithholdsSources(t *testing.T) {
+	m := newTestModel(t, Network{Width: 8, Noise: 1})
+	b, examples := &Batch{model: m}, make([]Example, 1000)
+	for i := range examples {
+		examples[i] = Example{ann.Record, i, ann.Sentence, 1}
+	}
+	b.setExamples(slices.Repeat([]corpus.Sentence{ann.Reference}, len(examples)), examples, 1)
+	clean, withRows, spoiled := append(ids(m.vocabulary.words, ann.Reference, nil), endID), map[int]float64{}, 0
+	for i := range examples {
+		withRows[b.memory.Spans[i].Len] += 1 / float64(len(examples))
+		if !slices.Equal(b.references.Sequence(i), clean) {
+			spoiled++
+		}
+	}
+	if math.Abs(withRows[len(ann.Record)]-recordOnly) > 0.04 || math.Abs(withRows[len(clean)]-referenceOnly) > 0.04 || spoiled < 500 || spoiled > 900 {
+		t.Errorf("%d references are spoiled, and the memories' lengths have the shares %v", spoiled, withRows)
 	}
 }
 

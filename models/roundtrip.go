@@ -19,7 +19,7 @@ type RoundTrip struct {
 // reference satisfies both losses, and the model never learns to read the record.
 func DefaultRoundTrip(backTranslation float32) RoundTrip {
 	r := RoundTrip{DefaultRecipe(), backTranslation}
-	r.Copy, r.Noise = false, 1
+	r.Copy, r.Noise = false, 0.7
 	return r
 }
 

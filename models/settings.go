@@ -33,6 +33,7 @@ type Network struct {
 	Width   int     `json:"width"`
 	Dropout float32 `json:"dropout"`
 	// Noise is the largest share of a reference's words that training replaces with others.
+	// Any noise also leaves some examples with only their record, or only their reference.
 	Noise float64 `json:"noise"`
 	// Copy adds the gated copy path of Eq. 1.
 	Copy bool `json:"copy"`
