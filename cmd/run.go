@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -169,6 +171,11 @@ func (j *job) run(ctx context.Context) error {
 
 func (j *job) execute(ctx context.Context, log *runlog.Log, tasks []*runs.Task, page publisher) error {
 	fmt.Fprintf(j.stderr, "%s fills in as runs finish\n", page.path)
+	// Models are most of the heap and make little garbage, so Go's default would
+	// double their memory to save almost no time.
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(10))
+	}
 	display := newDisplay(j.stderr)
 	defer display.close()
 	watcher := newWatcher(display, tasks)
