@@ -1,6 +1,7 @@
 package models
 
 import (
+	"math"
 	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
@@ -43,9 +44,11 @@ func (n Network) update(size experiments.Size, p Passes) float64 {
 }
 
 // timeFor adds to the products the work between them, which counts for more in a
-// narrow network. The constants come from the bench command.
+// narrow network. The constants were fitted to the reproduce and sample specs.
 func (n Network) timeFor(flop float64, precision experiments.Precision) time.Duration {
-	return nn.TimeFor(flop, precision == experiments.BFloat16) + nn.TimeFor(flop*(0.55+40/float64(n.Width)), true)
+	width := float64(n.Width)
+	between := 0.55 + 30/width + math.Pow(88/max(width, 48), 3)
+	return nn.TimeFor(flop, precision == experiments.BFloat16) + nn.TimeFor(flop*between, true)
 }
 
 // TimeFor estimates a run, without its pretraining, whose objective makes these passes.
