@@ -14,7 +14,6 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/classifier"
 	"github.com/ctrltext/ctrltext/metrics/extractor"
-	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 	"github.com/ctrltext/ctrltext/metrics/internal/probe"
 )
 
@@ -51,7 +50,7 @@ func (c court) verdicts(instances []corpus.Instance, write func(corpus.Instance)
 
 // scores returns the metric's two scores on the test split.
 func (c court) scores(write func(corpus.Instance) corpus.Sentence) (first, second float64) {
-	sum := judge.Sum(c.verdicts(c.data.Test, write))
+	sum := experiments.Sum(c.verdicts(c.data.Test, write))
 	return c.metric.Scores[0].Value(sum), c.metric.Scores[1].Value(sum)
 }
 

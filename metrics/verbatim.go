@@ -21,10 +21,7 @@ var Verbatim = experiments.Metric{
 		Aspect: experiments.Content,
 		Value: func(sum []float64) float64 {
 			stated, tuples := sum[0], sum[1]
-			if tuples == 0 {
-				return 0
-			}
-			return 100 * (stated / tuples)
+			return experiments.Percent(stated, tuples)
 		},
 	}},
 	Estimate: perToken(0, 20*time.Nanosecond),

@@ -72,15 +72,13 @@ func (j *Judge) Assess(ctx context.Context, instances []corpus.Instance, outputs
 	if len(a.Verdicts) != len(instances) {
 		return a, fmt.Errorf("%s gave %d verdicts on %d outputs", j.metric.Name, len(a.Verdicts), len(instances))
 	}
-	sum := make([]float64, len(a.Verdicts[0].Stats))
+	want := len(a.Verdicts[0].Stats)
 	for _, v := range a.Verdicts {
-		if len(v.Stats) != len(sum) {
-			return a, fmt.Errorf("%s gave verdicts with both %d and %d statistics", j.metric.Name, len(sum), len(v.Stats))
-		}
-		for i, stat := range v.Stats {
-			sum[i] += stat
+		if len(v.Stats) != want {
+			return a, fmt.Errorf("%s gave verdicts with both %d and %d statistics", j.metric.Name, want, len(v.Stats))
 		}
 	}
+	sum := experiments.Sum(a.Verdicts)
 	for _, score := range j.metric.Scores {
 		value := score.Value(sum)
 		if math.IsNaN(value) || math.IsInf(value, 0) {

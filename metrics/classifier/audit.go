@@ -5,7 +5,6 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 )
 
 // audit asks about each tuple of a human sentence's record and as many that are not
@@ -40,9 +39,9 @@ func (c *classifier) audit(ctx context.Context, train, split []corpus.Instance) 
 		if err != nil {
 			return nil, err
 		}
-		sum := judge.Sum(verdicts)
+		sum := experiments.Sum(verdicts)
 		right := sum[statedStat] + sum[oldStat] - sum[staleStat]
-		checks = append(checks, experiments.Check{Name: exam.name, Value: judge.Percent(right, sum[wantedStat]+sum[oldStat])})
+		checks = append(checks, experiments.Check{Name: exam.name, Value: experiments.Percent(right, sum[wantedStat]+sum[oldStat])})
 	}
 	return checks, nil
 }

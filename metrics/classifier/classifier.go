@@ -24,8 +24,8 @@ const (
 	stats
 )
 
-func fidelity(sum []float64) float64 { return judge.Percent(sum[statedStat], sum[wantedStat]) }
-func residual(sum []float64) float64 { return judge.Percent(sum[staleStat], sum[oldStat]) }
+func fidelity(sum []float64) float64 { return experiments.Percent(sum[statedStat], sum[wantedStat]) }
+func residual(sum []float64) float64 { return experiments.Percent(sum[staleStat], sum[oldStat]) }
 
 // Metric yields fidelity and residual.
 var Metric = experiments.Metric{

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 )
 
 // audit reads the human sentences, then the same with their numbers in the wrong
@@ -26,9 +25,9 @@ func (x *extractor) audit(ctx context.Context, split []corpus.Instance) ([]exper
 		return nil, err
 	}
 	return []experiments.Check{
-		{Name: "precision on human sentences", Value: precision(judge.Sum(onHuman))},
-		{Name: "recall on human sentences", Value: recall(judge.Sum(onHuman))},
-		{Name: "precision with their numbers moved", Value: precision(judge.Sum(onMoved))},
+		{Name: "precision on human sentences", Value: precision(experiments.Sum(onHuman))},
+		{Name: "recall on human sentences", Value: recall(experiments.Sum(onHuman))},
+		{Name: "precision with their numbers moved", Value: precision(experiments.Sum(onMoved))},
 	}, nil
 }
 

@@ -25,8 +25,8 @@ const (
 	stats
 )
 
-func precision(sum []float64) float64 { return judge.Percent(sum[rightStat], sum[foundStat]) }
-func recall(sum []float64) float64    { return judge.Percent(sum[recalledStat], sum[wantedStat]) }
+func precision(sum []float64) float64 { return experiments.Percent(sum[rightStat], sum[foundStat]) }
+func recall(sum []float64) float64    { return experiments.Percent(sum[recalledStat], sum[wantedStat]) }
 
 // Metric yields precision and recall.
 var Metric = experiments.Metric{
