@@ -82,7 +82,7 @@ func (a App) execute(ctx context.Context) error {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.runCommand(), reportCommand(), compareCommand(), a.scoreCommand(), dataCommand())
-	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand())
+	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), rateCommand())
 	root.AddCommand(a.Commands...)
 	return root.ExecuteContext(ctx)
 }

@@ -15,6 +15,8 @@ type Dataset struct {
 	// PairsHash identifies the pairs (x, y) alone. Judges learn from nothing else,
 	// so datasets that differ only in their references can share them.
 	PairsHash string
+	// Language is nil unless the dataset comes with general text and a lexicon.
+	Language *Language
 
 	repairs   []Repair
 	published *Published
@@ -28,6 +30,8 @@ type Info struct {
 	Credit string
 	// Generated marks sample data, which is never shown beside published figures.
 	Generated bool
+	// Unanswered marks data without human sentences y, so its tables have no such row.
+	Unanswered bool
 	// Metrics names the scores that are reported unless a spec chooses others.
 	Metrics []string
 	// ReleasedMask is what the authors' scorer writes in place of a content token,

@@ -54,7 +54,7 @@ func parseJSONLine(line string) (Instance, error) {
 		}
 		return Instance{}, fmt.Errorf("each line must be one JSON object: %w", err)
 	}
-	in := Instance{Input{l.Record, Fields(l.Reference), l.ReferenceRecord}, Fields(l.Sentence)}
+	in := Instance{Input{Record: l.Record, Reference: Fields(l.Reference), ReferenceRecord: l.ReferenceRecord}, Fields(l.Sentence)}
 	if err := tidyPair(in.Record, in.Sentence); err != nil {
 		return in, fmt.Errorf(`in "record" and "sentence": %w`, err)
 	}

@@ -30,6 +30,8 @@ type Input struct {
 	// ReferenceRecord is x′. When generating, it is nil unless the system
 	// declares that it needs it.
 	ReferenceRecord Record
+	// Level is the control of formalization, which rewrites Reference and has no records.
+	Level Level
 }
 
 // An Instance is an input with the human sentence about its record.

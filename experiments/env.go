@@ -16,6 +16,15 @@ const (
 	BFloat16 Precision = "bfloat16"
 )
 
+// A Device is what a system's networks run on.
+type Device string
+
+// The devices that a run can have.
+const (
+	CPU  Device = "cpu"
+	CUDA Device = "cuda"
+)
+
 // Resources is what the harness lends to one piece of work.
 type Resources struct {
 	// Dir is an existing folder that belongs to this work alone.
@@ -33,11 +42,15 @@ type Env struct {
 	// Dataset is the name that tables give the data.
 	Dataset string
 	Train   []corpus.Instance
+	// Language is the dataset's, and so may be nil.
+	Language *corpus.Language
 	// Dev scores checkpoints. It is nil for a Stage, and unless Method.UsesDev.
 	Dev Dev
 	// Seed is the only allowed source of randomness.
 	Seed      uint64
 	Precision Precision
+	// Device is CPU unless the method is Accelerated.
+	Device Device
 	// StageDir holds the result of the system's Stage, if it has one. It is
 	// shared, so only read it.
 	StageDir string

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -43,7 +44,7 @@ type loader struct {
 }
 
 // plainKeys are the keys whose value replaces the inherited one.
-var plainKeys = []string{"name", "title", "datasets", "seeds", "metrics", "precision", "published", "claims"}
+var plainKeys = []string{"name", "title", "datasets", "seeds", "metrics", "precision", "published", "claims", "study"}
 
 func (l *loader) readFile(s source, depth int) error {
 	root, err := s.read()
@@ -120,6 +121,8 @@ func (l *loader) set(f field) (err error) {
 		err = s.readPublished(f.value)
 	case "claims":
 		err = l.readClaims(f.value)
+	case "study":
+		err = l.readStudy(f.value)
 	}
 	return err
 }
@@ -219,7 +222,7 @@ func (l *loader) finish(s source) error {
 			spec.Systems = append(spec.Systems, e)
 		}
 	}
-	return l.checkClaims()
+	return cmp.Or(l.checkClaims(), l.checkStudy())
 }
 
 func (l *loader) settingNames() []string {

@@ -40,6 +40,8 @@ type Spec struct {
 	// Caveats says how our setting differs from that of those figures.
 	Caveats []Caveat
 	Claims  []Claim
+	// Study is nil unless the spec declares one.
+	Study *Study
 }
 
 // An Entry is one system of a spec, or one point of a system's sweep.
@@ -52,6 +54,9 @@ type Entry struct {
 	// Settings holds every setting, defaults included.
 	Settings json.RawMessage
 	Swept    []Setting
+	// Level, if not empty, is asked of every test input. Entries that differ in
+	// nothing else share one training.
+	Level corpus.Level
 
 	datasets []corpus.Info // empty for all
 	changes  []field

@@ -26,6 +26,8 @@ type Method struct {
 	IgnoresDev bool
 	// ReadyMade methods hold answers to the test split, and can write no others.
 	ReadyMade bool
+	// Accelerated methods run on the device that the user chooses, others on the CPU.
+	Accelerated bool
 	// New returns a pointer to a struct that holds the default settings. A spec's
 	// "with" is decoded into it, by the fields' json tags.
 	New func() System

@@ -15,7 +15,7 @@ import (
 func InputsFor(method experiments.Method, instances []corpus.Instance) []corpus.Input {
 	inputs := make([]corpus.Input, len(instances))
 	for i, in := range instances {
-		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference)}
+		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference), Level: in.Level}
 		if method.NeedsReferenceRecord {
 			inputs[i].ReferenceRecord = slices.Clone(in.ReferenceRecord)
 		}

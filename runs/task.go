@@ -56,7 +56,9 @@ func (w worker) env(i identity, t *table, dir string, c *curves) *experiments.En
 		Resources: experiments.Resources{Dir: dir, Threads: w.threads, Progress: w.progress},
 		Dataset:   t.data.Name,
 		Train:     t.data.Train,
+		Language:  t.data.Language,
 		Precision: experiments.Float32,
+		Device:    experiments.CPU,
 		Plot:      c.plot,
 	}
 	if i.Seed != nil {

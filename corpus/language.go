@@ -1,0 +1,4 @@
+package corpus
+
+// Language is what comes with a dataset besides its instances.
+type Language struct{}
