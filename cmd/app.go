@@ -32,6 +32,8 @@ type App struct {
 	Methods []experiments.Method
 	Metrics []experiments.Metric
 	Kernel  runs.Kernel
+	// OpenGPU readies the GPU before any work on it. It is nil in a program without support for one.
+	OpenGPU func() (name string, err error)
 	// Commands are added to those that every App has.
 	Commands []*cobra.Command
 }

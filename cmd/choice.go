@@ -17,12 +17,17 @@ import (
 type runChoice struct {
 	out, experiment, dataset, system string
 	seed                             uint64
+	device                           experiments.Device
 	anySeed                          bool
 }
 
 // findRun finds a finished run, and loads the data that it learnt from.
 func (a App) findRun(ctx context.Context, progress io.Writer, choice runChoice) (runs.Finished, error) {
-	f := runs.Finished{Out: choice.out, Kernel: a.Kernel}
+	machine, err := a.machine(choice.device)
+	f := runs.Finished{Out: choice.out, Machine: machine}
+	if err != nil {
+		return f, err
+	}
 	log, err := runlog.Open(ctx, choice.out)
 	if err != nil {
 		return f, err

@@ -24,6 +24,7 @@ type runOptions struct {
 	jobs, threads int
 	only, set     []string
 	dryRun        bool
+	device        experiments.Device
 }
 
 func (a App) runCommand() *cobra.Command {
@@ -50,6 +51,7 @@ func (a App) runCommand() *cobra.Command {
 	c.Flags().IntVar(&o.threads, "threads", 0, "threads for each task (default: running tasks share all cores)")
 	c.Flags().StringSliceVar(&o.only, "only", nil, "work on these `systems` only")
 	setFlag(c, &o.set)
+	deviceFlag(c, &o.device)
 	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work and estimate its time")
 	return c
 }
@@ -82,7 +84,7 @@ func (a App) newJob(c *cobra.Command, name string, o runOptions) (*job, error) {
 	if j.folders.Cache, err = cacheDir(); err != nil {
 		return nil, err
 	}
-	if j.machine, err = runs.ThisMachine(a.Kernel); err != nil {
+	if j.machine, err = a.machine(o.device); err != nil {
 		return nil, err
 	}
 	j.limits = j.machine.Limits(o.jobs, o.threads)

@@ -23,11 +23,13 @@ func (a App) scoreCommand() *cobra.Command {
 		dataset string
 		metrics []string
 		asJSON  bool
+		level   corpus.Level
 	)
 	c := &cobra.Command{
-		Use:   "score FILE --dataset D",
-		Short: "Score one output a line against a test split (FILE may be -)",
-		Args:  oneArgument,
+		Use:     "score FILE --dataset D",
+		Short:   "Score one output a line against a test split (FILE may be -)",
+		Example: `  ctrltext score theirs.txt --dataset nba --metrics style_bleu,recall`,
+		Args:    oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
 			columns, err := a.columns(metrics)
 			if err != nil {
@@ -47,7 +49,7 @@ func (a App) scoreCommand() *cobra.Command {
 			if len(columns) == 0 {
 				columns = a.catalog().Usual(datasets[0].Info)
 			}
-			byMetric, err := assess(c.Context(), c.ErrOrStderr(), experiments.MetricsOf(columns), datasets[0], sentences)
+			byMetric, err := assess(c.Context(), c.ErrOrStderr(), experiments.MetricsOf(columns), datasets[0], level, sentences)
 			if err != nil {
 				return err
 			}
@@ -57,6 +59,7 @@ func (a App) scoreCommand() *cobra.Command {
 	c.Flags().StringVar(&dataset, "dataset", "", "the dataset, or folder, whose test split the outputs answer")
 	c.Flags().StringSliceVar(&metrics, "metrics", nil, "the `scores` to print (default: the dataset's usual ones)")
 	c.Flags().BoolVar(&asJSON, "json", false, `print {"metric": number}`)
+	choiceFlag(c, "level", &level, "the level that the outputs were asked for (default: each test input's own)", corpus.Levels()...)
 	cobra.CheckErr(c.MarkFlagRequired("dataset"))
 	return c
 }
@@ -94,7 +97,7 @@ func nameOf(path string) string {
 }
 
 // assess applies metrics one after another, each with all the cores.
-func assess(ctx context.Context, progress io.Writer, metrics []experiments.Metric, data *corpus.Dataset, outputs []corpus.Sentence) (map[string]runlog.Assessment, error) {
+func assess(ctx context.Context, progress io.Writer, metrics []experiments.Metric, data *corpus.Dataset, level corpus.Level, outputs []corpus.Sentence) (map[string]runlog.Assessment, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return nil, err
@@ -108,7 +111,7 @@ func assess(ctx context.Context, progress io.Writer, metrics []experiments.Metri
 		err := judge.Prepare(ctx, threads, func(done float64) { display.set(label, done) })
 		display.remove(label)
 		if err == nil {
-			byMetric[metric.Name], err = judge.Assess(ctx, data.Test, outputs)
+			byMetric[metric.Name], err = judge.Assess(ctx, runs.AtLevel(data.Test, level), outputs)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", metric.Name, err)

@@ -23,6 +23,18 @@ func InputsFor(method experiments.Method, instances []corpus.Instance) []corpus.
 	return inputs
 }
 
+// AtLevel returns instances that ask for a level. An empty one leaves them their own.
+func AtLevel(instances []corpus.Instance, level corpus.Level) []corpus.Instance {
+	if level == "" {
+		return instances
+	}
+	instances = slices.Clone(instances)
+	for i := range instances {
+		instances[i].Level = level
+	}
+	return instances
+}
+
 // generate returns a system's outputs, if it gave one for each input.
 func generate(ctx context.Context, g experiments.Generator, inputs []corpus.Input) ([]corpus.Sentence, error) {
 	outputs, err := g.Generate(ctx, inputs)

@@ -122,7 +122,9 @@ type trial struct {
 	outputs   []corpus.Sentence
 }
 
-func (t *trial) inputs() []corpus.Input { return InputsFor(t.entry.Method, t.data.Test) }
+func (t *trial) inputs() []corpus.Input {
+	return InputsFor(t.entry.Method, AtLevel(t.data.Test, t.entry.Level))
+}
 
 func (t *trial) run(ctx context.Context, parent string) error {
 	dir, err := os.MkdirTemp(parent, "run-")

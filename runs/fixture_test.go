@@ -30,6 +30,7 @@ type lab struct {
 	log     *runlog.Log
 
 	// These hooks do nothing unless a test sets them.
+	edit     func(*experiments.Spec)
 	fit      func(context.Context, *toy, *experiments.Env) error
 	generate func([]corpus.Input, []corpus.Sentence) []corpus.Sentence
 	build    func(context.Context) error
@@ -126,6 +127,7 @@ func newLab(t *testing.T) *lab {
 		machine:  Machine{Cores: 1, Kernel: Kernel{Name: "plain", BFloat16: true}},
 		limits:   Limits{Cores: 1, Jobs: 1},
 		folders:  Folders{Out: t.TempDir(), Cache: t.TempDir()},
+		edit:     func(*experiments.Spec) {},
 		fit:      func(context.Context, *toy, *experiments.Env) error { return nil },
 		generate: func(_ []corpus.Input, outputs []corpus.Sentence) []corpus.Sentence { return outputs },
 		build:    func(context.Context) error { return nil },
@@ -174,6 +176,7 @@ func (l *lab) pending(systems string, overrides ...string) []*Task {
 	l.must(os.WriteFile(path, []byte("datasets: d\nsystems: ["+systems+"]"), 0o666))
 	spec, err := experiments.Load(path, l.catalog, overrides...)
 	l.must(err)
+	l.edit(spec)
 	plan, err := NewPlan(spec, l.catalog, []*corpus.Dataset{l.data}, l.machine)
 	l.must(err)
 	l.must(plan.Save(l.Context(), l.log))

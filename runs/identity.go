@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
@@ -18,6 +19,9 @@ type identity struct {
 	// Files is the hash of what a FileUser reads.
 	Files string `json:",omitempty"`
 
+	// Level is asked of the test inputs. Training does not depend on it.
+	Level corpus.Level `json:",omitempty"`
+
 	// These are empty for a deterministic method.
 	Seed      *uint64
 	Precision experiments.Precision
@@ -30,4 +34,17 @@ func (i identity) id() string {
 	encoded, _ := json.Marshal(i) // Settings came from the encoder.
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:10])
+}
+
+// work names the folder, which the runs of all levels share.
+func (i identity) work() string {
+	i.Level = ""
+	return i.id()
+}
+
+func (i identity) device() experiments.Device {
+	if i.Kernel == gpuKernel.Name {
+		return experiments.CUDA
+	}
+	return experiments.CPU
 }

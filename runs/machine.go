@@ -13,6 +13,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -23,6 +24,22 @@ type Kernel struct {
 	BFloat16 bool   `json:"bfloat16"`
 }
 
+var gpuKernel = Kernel{Name: string(experiments.CUDA), BFloat16: true}
+
+// settle turns a spec's precision into the one that the kernel will use.
+func (k Kernel) settle(precision experiments.Precision) (experiments.Precision, error) {
+	switch {
+	case precision == experiments.BFloat16 && !k.BFloat16:
+		return "", fmt.Errorf("this processor (%s) cannot multiply in bfloat16; set precision to float32 or auto", k.Name)
+	case precision != experiments.Auto:
+		return precision, nil
+	case k.BFloat16:
+		return experiments.BFloat16, nil
+	default:
+		return experiments.Float32, nil
+	}
+}
+
 // A Machine is where work is done.
 type Machine struct {
 	Host     string `json:"host"`
@@ -30,10 +47,20 @@ type Machine struct {
 	Cores    int    `json:"cores"`
 	Memory   int64  `json:"memory"`
 	Kernel   Kernel `json:"kernel"`
+	GPU      string `json:"gpu,omitempty"`
+	// Device is where Accelerated methods run.
+	Device experiments.Device `json:"-"`
+}
+
+func (m Machine) kernelFor(accelerated bool) Kernel {
+	if accelerated && m.Device == experiments.CUDA {
+		return gpuKernel
+	}
+	return m.Kernel
 }
 
 // ThisMachine describes what this process may use, within its container's limits.
-func ThisMachine(kernel Kernel) (Machine, error) {
+func ThisMachine(kernel Kernel, device experiments.Device) (Machine, error) {
 	memory, err := memlimit.FromSystem()
 	if err != nil {
 		return Machine{}, fmt.Errorf("reading the size of memory: %w", err)
@@ -42,7 +69,10 @@ func ThisMachine(kernel Kernel) (Machine, error) {
 		memory = min(memory, limit)
 	}
 	host, err := os.Hostname()
-	return Machine{host, runtime.GOOS + "/" + runtime.GOARCH, runtime.GOMAXPROCS(0), int64(memory), kernel}, err
+	return Machine{
+		Host: host, Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0), Memory: int64(memory),
+		Kernel: kernel, Device: device,
+	}, err
 }
 
 // programHash identifies this build by its executable, which also tells apart

@@ -22,7 +22,7 @@ type Folders struct {
 // Pending returns the tasks that the stored results lack, most urgent first. If
 // only is not empty, it names the systems to work on.
 func (p *Plan) Pending(stored runlog.Inventory, folders Folders, only []string) []*Task {
-	b := builder{stored: stored, folders: folders, tasks: map[string]*Task{}, places: map[*Task]place{}}
+	b := builder{stored: stored, folders: folders, tasks: map[string]*Task{}, lastIn: map[string]*Task{}, places: map[*Task]place{}}
 	for _, t := range p.tables {
 		for _, row := range t.rows {
 			if len(only) > 0 && !slices.Contains(only, row.entry.Name) {
@@ -61,6 +61,7 @@ type builder struct {
 	folders Folders
 	tasks   map[string]*Task
 	order   []*Task
+	lastIn  map[string]*Task // by folder
 	places  map[*Task]place
 }
 
@@ -74,9 +75,14 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Task {
 	if b.stored.Done[r.id] || b.tasks[r.id] != nil {
 		return b.tasks[r.id]
 	}
-	t := &Task{Kind: RunSystem, Label: r.label()}
+	t := &Task{Kind: RunSystem, Label: r.label(), device: r.device()}
 	t.Cost, t.memory = r.demands(r.system())
-	job := runJob{run: r, dir: runlog.WorkDir(b.folders.Out, r.id)}
+	job := runJob{run: r, dir: runlog.WorkDir(b.folders.Out, r.work())}
+	// The run of another level has the same folder, and leaves the training there.
+	if earlier := b.lastIn[job.dir]; earlier != nil {
+		t.needs, t.Cost = append(t.needs, earlier), 0
+	}
+	b.lastIn[job.dir] = t
 	at := place{deterministicPhase, t.Cost}
 	var stage *Task
 	if r.stage != nil {
@@ -110,14 +116,14 @@ func (b *builder) addStage(r *run, dir string) *Task {
 	if b.tasks[r.stage.id] != nil || isSealed(dir) {
 		return b.tasks[r.stage.id]
 	}
-	t := &Task{Kind: BuildStage, Label: r.label(), job: stageJob{r.stage, r.table, dir}}
+	t := &Task{Kind: BuildStage, Label: r.label(), device: r.device(), job: stageJob{r.stage, r.table, dir}}
 	t.Cost, t.memory = r.demands(r.stage.work)
 	return b.add(r.stage.id, t, place{phase: math.MaxInt})
 }
 
 // demands asks a run's system or stage for its time and memory.
 func (r *run) demands(work any) (cost time.Duration, memory int64) {
-	if estimator, ok := work.(experiments.Estimator); ok {
+	if estimator, ok := work.(experiments.Estimator); ok && r.device() == experiments.CPU {
 		cost = estimator.Estimate(r.table.size(), cmp.Or(r.Precision, experiments.Float32))
 	}
 	if footprinter, ok := work.(experiments.Footprinter); ok {
@@ -148,7 +154,7 @@ func (b *builder) addScores(r *run, running *Task) {
 			continue
 		}
 		prepare, judge := b.addJudge(c.Metric, r.table)
-		t := &Task{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, needs: []*Task{prepare}, job: scoreJob{scoring, judge}}
+		t := &Task{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, needs: []*Task{prepare}, job: scoreJob{scoring, r, judge}}
 		if running != nil {
 			t.needs = append(t.needs, running)
 		}

@@ -56,16 +56,11 @@ type stage struct {
 
 // NewPlan plans a spec on its loaded datasets.
 func NewPlan(spec *experiments.Spec, catalog experiments.Catalog, datasets []*corpus.Dataset, machine Machine) (*Plan, error) {
-	p := &Plan{Precision: spec.Precision, spec: spec, machine: machine}
-	if p.Precision == experiments.Auto {
-		p.Precision = experiments.Float32
-		if machine.Kernel.BFloat16 {
-			p.Precision = experiments.BFloat16
-		}
+	precision, err := machine.kernelFor(true).settle(spec.Precision)
+	if err != nil {
+		return nil, err
 	}
-	if p.Precision == experiments.BFloat16 && !machine.Kernel.BFloat16 {
-		return nil, fmt.Errorf("this processor (%s) cannot multiply in bfloat16; set precision to float32 or auto", machine.Kernel.Name)
-	}
+	p := &Plan{Precision: precision, spec: spec, machine: machine}
 	for _, data := range datasets {
 		t := &table{
 			data:      data,
@@ -80,7 +75,7 @@ func NewPlan(spec *experiments.Spec, catalog experiments.Catalog, datasets []*co
 			return nil, fmt.Errorf(`this program has none of the usual metrics of %s; give the spec "metrics"`, data.Name)
 		}
 		for _, entry := range slices.Concat([]experiments.Entry{human}, spec.Systems) {
-			if !entry.RunsOn(data.Name) {
+			if !entry.RunsOn(data.Name) || entry.Name == experiments.Human && data.Unanswered {
 				continue
 			}
 			runs, err := p.runsOf(entry, t)
@@ -96,15 +91,23 @@ func NewPlan(spec *experiments.Spec, catalog experiments.Catalog, datasets []*co
 
 // runsOf returns a run for each seed, or just one if the method is deterministic.
 func (p *Plan) runsOf(entry experiments.Entry, t *table) ([]*run, error) {
+	base := identity{Kind: entry.Method.Name, Version: entry.Method.Version, Settings: entry.Settings, Data: t.data.Hash, Level: entry.Level}
+	kernel := p.machine.kernelFor(entry.Method.Accelerated)
+	if !entry.Method.Deterministic || kernel == gpuKernel {
+		base.Kernel = kernel.Name
+	}
+	if entry.Method.UsesDev() {
+		base.Selection = selection(t.selecting)
+	}
 	var runs []*run
 	for _, seed := range p.spec.Seeds {
-		r := &run{entry: entry, table: t}
-		r.identity = identity{Kind: entry.Method.Name, Version: entry.Method.Version, Settings: entry.Settings, Data: t.data.Hash}
+		r := &run{identity: base, entry: entry, table: t}
 		if !entry.Method.Deterministic {
-			r.Seed, r.Precision, r.Kernel = &seed, p.Precision, p.machine.Kernel.Name
-		}
-		if entry.Method.UsesDev() {
-			r.Selection = selection(t.selecting)
+			precision, err := kernel.settle(p.spec.Precision)
+			if err != nil {
+				return nil, err
+			}
+			r.Seed, r.Precision = &seed, precision
 		}
 		if err := r.hashFiles(seed); err != nil {
 			return nil, err
@@ -141,7 +144,7 @@ func (r *run) planStage() (err error) {
 	if s.work == nil {
 		return nil
 	}
-	s.Kind, s.Selection = fmt.Sprintf("%T", s.work), nil
+	s.Kind, s.Selection, s.Level = fmt.Sprintf("%T", s.work), nil, ""
 	if s.Settings, err = json.Marshal(s.work); err != nil {
 		return err
 	}
@@ -156,6 +159,8 @@ func (r *run) system() experiments.System {
 	return r.entry.New()
 }
 
+func (r *run) test() []corpus.Instance { return AtLevel(r.table.data.Test, r.Level) }
+
 // label names a run for people.
 func (r *run) label() string {
 	label := r.table.data.Name + " " + r.entry.Name
@@ -169,7 +174,7 @@ func (r *run) label() string {
 // besides results.
 func (p *Plan) Save(ctx context.Context, log *runlog.Log) error {
 	e := runlog.Experiment{Name: p.spec.Name, Title: cmp.Or(p.spec.Title, p.spec.Name), Precision: p.Precision}
-	e.Claims, e.Caveats = p.spec.Claims, p.spec.Caveats
+	e.Claims, e.Caveats, e.Study = p.spec.Claims, p.spec.Caveats, p.spec.Study
 	for _, t := range p.tables {
 		if err := log.SaveInstances(ctx, t.data); err != nil {
 			return err
@@ -194,9 +199,12 @@ func (t *table) logged(published []experiments.Figure) runlog.Table {
 	}
 	for _, row := range t.rows {
 		e := row.entry
-		loggedRow := runlog.Row{System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, NeedsReferenceRecord: e.Method.NeedsReferenceRecord}
+		loggedRow := runlog.Row{System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, Level: e.Level, NeedsReferenceRecord: e.Method.NeedsReferenceRecord}
 		for _, r := range row.runs {
-			loggedRun := &runlog.Run{ID: r.id, Method: r.Kind, Version: r.Version, Settings: r.Settings, Seed: r.Seed, Precision: r.Precision}
+			loggedRun := &runlog.Run{
+				ID: r.id, Work: r.work(), Method: r.Kind, Version: r.Version, Settings: r.Settings,
+				Level: r.Level, Seed: r.Seed, Precision: r.Precision, Device: r.device(),
+			}
 			if r.stage != nil {
 				loggedRun.Stage = r.stage.id
 			}

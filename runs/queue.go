@@ -3,6 +3,8 @@ package runs
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ctrltext/ctrltext/experiments"
 )
 
 // Limits bounds the work that goes on at once.
@@ -82,6 +84,9 @@ func (q *queue) end(t *Task) {
 
 // threads is a running task's share of the cores. The oldest get the remainder.
 func (q *queue) threads(t *Task) int {
+	if t.device == experiments.CUDA {
+		return 1
+	}
 	if q.limits.Threads > 0 {
 		return q.limits.Threads
 	}

@@ -1,13 +1,14 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
+	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
@@ -21,11 +22,12 @@ type Finished struct {
 	// Data is the dataset that the run learnt from.
 	Data *corpus.Dataset
 	// Out is the folder of the log.
-	Out    string
-	Kernel Kernel
+	Out string
+	// Machine is where it writes now, whatever it was trained on.
+	Machine Machine
 }
 
-// Write applies the run's system to new inputs.
+// Write applies the run's system to new inputs. Those without a level get the run's.
 func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []corpus.Sentence, err error) {
 	err = guard(func() error {
 		generator, err := f.revive(ctx)
@@ -33,6 +35,10 @@ func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []c
 			return fmt.Errorf("the run's files are gone, so it must be trained again in another --out: %w", err)
 		} else if err != nil {
 			return err
+		}
+		inputs = slices.Clone(inputs)
+		for i := range inputs {
+			inputs[i].Level = cmp.Or(inputs[i].Level, f.Run.Level)
 		}
 		outputs, err = generate(ctx, generator, inputs)
 		return err
@@ -49,12 +55,14 @@ func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
 	if err := json.Unmarshal(f.Run.Settings, system); err != nil {
 		return nil, fmt.Errorf("the logged settings: %w", err)
 	}
-	env := looseEnv(f.Data, runlog.WorkDir(f.Out, f.Run.ID), runtime.GOMAXPROCS(0))
+	env := looseEnv(f.Data, runlog.WorkDir(f.Out, f.Run.Work), f.Machine.Cores)
+	kernel := f.Machine.kernelFor(f.Method.Accelerated)
+	env.Device = identity{Kernel: kernel.Name}.device()
 	if f.Run.Seed != nil {
 		env.Seed = *f.Run.Seed
 	}
 	// Weights are float32, so they serve on a processor that lacks the run's precision.
-	if f.Run.Precision == experiments.BFloat16 && f.Kernel.BFloat16 {
+	if f.Run.Precision == experiments.BFloat16 && kernel.BFloat16 {
 		env.Precision = experiments.BFloat16
 	}
 	if f.Run.Stage != "" {

@@ -19,6 +19,7 @@ type Task struct {
 	Cost time.Duration
 
 	memory int64
+	device experiments.Device
 	needs  []*Task
 	job    job
 }
@@ -58,7 +59,7 @@ func (w worker) env(i identity, t *table, dir string, c *curves) *experiments.En
 		Train:     t.data.Train,
 		Language:  t.data.Language,
 		Precision: experiments.Float32,
-		Device:    experiments.CPU,
+		Device:    i.device(),
 		Plot:      c.plot,
 	}
 	if i.Seed != nil {
@@ -173,7 +174,7 @@ func (j runJob) complete(ctx context.Context, w worker, c *curves) error {
 		return err
 	}
 	fitted := time.Now()
-	outputs, err := generate(ctx, generator, InputsFor(method, t.data.Test))
+	outputs, err := generate(ctx, generator, InputsFor(method, j.run.test()))
 	if err != nil {
 		return err
 	}
@@ -187,6 +188,7 @@ func (j runJob) skip(ctx context.Context, log *runlog.Log, cause error) error {
 
 type scoreJob struct {
 	scoring runlog.Scoring
+	run     *run
 	judge   *Judge
 }
 
@@ -196,11 +198,12 @@ func (j scoreJob) do(ctx context.Context, w worker) error {
 		if err != nil {
 			return err
 		}
-		assessment, err := j.judge.Assess(ctx, j.judge.data.Test, outputs)
+		test := j.run.test()
+		assessment, err := j.judge.Assess(ctx, test, outputs)
 		if err != nil {
 			return err
 		}
-		return w.log.SaveAssessment(ctx, j.scoring, assessment.Detailed(j.judge.metric.Scores, j.judge.data.Test))
+		return w.log.SaveAssessment(ctx, j.scoring, assessment.Detailed(j.judge.metric.Scores, test))
 	})
 	if err != nil && ctx.Err() == nil {
 		return errors.Join(err, j.skip(ctx, w.log, err))

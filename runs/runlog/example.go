@@ -25,8 +25,8 @@ func (l *Log) InstancesAt(ctx context.Context, hash string, positions []int) ([]
 		sentence, reference string
 		instances           []corpus.Instance
 	)
-	err := l.each(ctx, `SELECT record, sentence, reference_record, reference FROM instances WHERE data = ?`+atPositions,
-		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference},
+	err := l.each(ctx, `SELECT record, sentence, reference_record, reference, level FROM instances WHERE data = ?`+atPositions,
+		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Level},
 		func() {
 			in.Sentence, in.Reference = strings.Fields(sentence), strings.Fields(reference)
 			instances = append(instances, in)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
@@ -16,6 +17,8 @@ type Experiment struct {
 	Tables      []Table
 	Claims      []experiments.Claim
 	Caveats     []experiments.Caveat
+	// Study is nil unless the spec declares one.
+	Study *experiments.Study
 }
 
 // A Table is the part of an experiment that concerns one dataset.
@@ -44,6 +47,7 @@ type Column struct {
 type Row struct {
 	System, Family, Block string
 	Swept                 []experiments.Setting
+	Level                 corpus.Level
 	NeedsReferenceRecord  bool
 	Runs                  []*Run
 }
@@ -52,16 +56,17 @@ type Row struct {
 func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
 	return l.transact(ctx, func(b *batch) {
 		b.exec(`DELETE FROM experiments WHERE name = ?`, e.Name)
-		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?)`, e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats))
+		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?, ?)`,
+			e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study))
 		for i, t := range e.Tables {
 			b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 				e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published))
 			position := 0
 			for _, row := range t.Rows {
 				for _, r := range row.Runs {
-					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage)
-						VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage)
+					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage, work, level, device)
+						VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Level, r.Device)
 					b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 						e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID)
 					position++
@@ -81,11 +86,11 @@ func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
 	e := Experiment{Name: name}
 	var t Table
 	err := l.each(ctx, `
-		SELECT e.title, e.precision, e.claims, e.caveats, d.dataset, d.title, d.generated, d.data, d.columns, d.published
+		SELECT e.title, e.precision, e.claims, e.caveats, e.study, d.dataset, d.title, d.generated, d.data, d.columns, d.published
 		FROM experiments e JOIN experiment_datasets d ON d.experiment = e.name
 		WHERE e.name = ? ORDER BY d.position`, []any{name},
 		[]any{
-			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats),
+			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study),
 			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published),
 		},
 		func() { e.Tables = append(e.Tables, t) })
@@ -129,12 +134,14 @@ func (r tableReader) rows(ctx context.Context) error {
 	)
 	return r.log.each(ctx, `
 		SELECT system, family, block, swept, needs_reference_record,
-			id, method, version, settings, seed, precision, stage, state, error
+			id, method, version, settings, seed, precision, stage, state, error,
+			work, level, device, coalesce(build, '')
 		FROM experiment_runs JOIN runs ON id = run
 		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
 		[]any{
 			&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord,
 			&run.ID, &run.Method, &run.Version, asJSON(&run.Settings), &run.Seed, &run.Precision, &run.Stage, &run.State, &cause,
+			&run.Work, &run.Level, &run.Device, &run.Build,
 		},
 		func() {
 			if r.runs[run.ID] == nil {
@@ -146,6 +153,7 @@ func (r tableReader) rows(ctx context.Context) error {
 			}
 			rows := &r.table.Rows
 			if len(*rows) == 0 || (*rows)[len(*rows)-1].System != row.System {
+				row.Level = run.Level
 				*rows = append(*rows, row)
 			}
 			last := &(*rows)[len(*rows)-1]

@@ -31,16 +31,16 @@ func lockOf(dir string) *flock.Flock { return flock.New(dir + ".lock") }
 // markAbandoned finds the runs whose process was killed: they say "running",
 // but nobody holds their folder.
 func (l *Log) markAbandoned(ctx context.Context) error {
-	running, err := l.column(ctx, `SELECT id FROM runs WHERE state = 'running'`)
+	running, err := l.column(ctx, `SELECT work FROM runs WHERE state = 'running'`)
 	if err != nil {
 		return err
 	}
-	for _, id := range running {
-		lock := lockOf(WorkDir(l.dir, id))
+	for _, work := range running {
+		lock := lockOf(WorkDir(l.dir, work))
 		free, err := lock.TryLock()
 		if free {
 			err = l.transact(ctx, func(b *batch) {
-				b.exec(`UPDATE runs SET state = 'interrupted' WHERE id = ? AND state = 'running'`, id)
+				b.exec(`UPDATE runs SET state = 'interrupted' WHERE work = ? AND state = 'running'`, work)
 			})
 			_ = lock.Unlock()
 		}

@@ -2,6 +2,7 @@ package runlog
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/pressly/goose/v3"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -33,8 +35,8 @@ func planned() Experiment {
 		Rows: []Row{{
 			System: awkward, Family: "f", Block: "b", Swept: []experiments.Setting{{Key: "dim", Value: []byte("7")}},
 			Runs: []*Run{
-				{ID: "r1", Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(5)), Stage: "s"},
-				{ID: "r2", Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(6))},
+				{ID: "r1", Work: "w1", Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(5)), Stage: "s"},
+				{ID: "r2", Work: "w2", Device: experiments.CUDA, Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(6))},
 			},
 		}},
 	}}}
@@ -111,7 +113,7 @@ func TestFullDiskLeavesNothingDone(t *testing.T) {
 
 func TestRunIsRunningOnlyWhileItsFolderIsHeld(t *testing.T) {
 	l := newLog(t)
-	release, err := Lock(t.Context(), WorkDir(l.dir, "r1"))
+	release, err := Lock(t.Context(), WorkDir(l.dir, "w1"))
 	must(t, err)
 	held := reopenedState(t, l.dir)
 	release()
@@ -151,4 +153,33 @@ func TestParallelStartsMigrateOnce(t *testing.T) {
 		})
 	}
 	must(t, group.Wait())
+}
+
+func TestFirstSchemaOpensWhole(t *testing.T) {
+	dir, ctx := t.TempDir(), t.Context()
+	db, err := sql.Open("sqlite3", filepath.Join(dir, fileName))
+	must(t, err)
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, os.DirFS("migrations"))
+	must(t, err)
+	_, err = provider.UpTo(ctx, 1)
+	must(t, err)
+	_, err = db.Exec(`
+		INSERT INTO runs (id, method, version, settings, data, precision, stage, state, build) VALUES ('r', 'm', 1, '{}', 'h', '', '', 'done', 'b');
+		INSERT INTO experiments VALUES ('e', 'E', 'float32', '', 'null', 'null');
+		INSERT INTO experiment_datasets VALUES ('e', 0, 'd', 'D', 0, 'h', 'null', 'null');
+		INSERT INTO experiment_runs VALUES ('e', 'd', 0, 's', 's', '', 'null', 0, 'r')`)
+	must(t, err, db.Close())
+
+	l, err := Open(ctx, dir)
+	must(t, err)
+	defer l.Close()
+	e, err := l.Experiment(ctx, "e")
+	must(t, err)
+	want := &Run{
+		ID: "r", Work: "r", Method: "m", Version: 1, Settings: []byte("{}"), Device: experiments.CPU, State: Done, Build: "b",
+		Scores: map[string]float64{}, Details: map[string]Detail{},
+	}
+	if diff := cmp.Diff(want, e.Tables[0].Rows[0].Runs[0]); diff != "" {
+		t.Error(diff)
+	}
 }

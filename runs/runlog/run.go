@@ -12,18 +12,24 @@ import (
 
 // A Run is one system fitted to one dataset with one seed.
 type Run struct {
-	ID       string
+	ID string
+	// Work names the run's folder, which runs that differ only in Level share.
+	Work     string
 	Method   string
 	Version  int
 	Settings json.RawMessage
+	Level    corpus.Level
 	// Seed is nil for a deterministic method.
 	Seed      *uint64
 	Precision experiments.Precision
+	Device    experiments.Device
 	Stage     string
 
 	// The log fills in the rest when it is read.
 
 	State State
+	// Build names the program that last worked on the run. It is empty until one starts.
+	Build string
 	// Errors says why the run, or the scoring of it, failed.
 	Errors  []string
 	Scores  map[string]float64
@@ -149,8 +155,8 @@ func (l *Log) SaveInstances(ctx context.Context, data *corpus.Dataset) error {
 	}
 	return l.transact(ctx, func(b *batch) {
 		for i, in := range data.Test {
-			b.exec(`REPLACE INTO instances VALUES (?, ?, ?, ?, ?, ?)`,
-				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String())
+			b.exec(`REPLACE INTO instances VALUES (?, ?, ?, ?, ?, ?, ?)`,
+				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String(), in.Level)
 		}
 	})
 }
