@@ -12,7 +12,7 @@ type Figure struct {
 	SD *float64 `json:"sd"`
 }
 
-// A Caveat is one way in which our setting differs from a paper's.
+// A Caveat is what a reader must know to set our figures beside a paper's.
 type Caveat struct {
 	Topic string `json:"topic"`
 	Text  string `json:"text"`
@@ -20,32 +20,40 @@ type Caveat struct {
 	Dataset string `json:"dataset,omitempty"`
 }
 
-// readPublished reads a built-in table of figures. Beside its "caveats", its file
-// maps a dataset to systems, a system to scores, and a score to its mean and sd.
+// readPublished replaces the inherited figures with those of some built-in tables.
 func (s *Spec) readPublished(n node) error {
 	s.Published, s.Caveats = nil, nil
-	name := n.String()
-	if name == "none" {
+	if n.String() == "none" {
 		return nil
 	}
-	if names := embeddedNames("published"); !slices.Contains(names, name) {
-		return n.errorf("%w", unknown("published table", name, append(names, "none")))
-	}
-	root, err := source{"published/" + name + ".yaml", true}.read()
+	tables, err := distinct(n, named(publishedTable))
 	if err != nil {
 		return err
 	}
-	for _, f := range root.fields {
-		if f.key == "caveats" {
-			err = f.value.decode(&s.Caveats)
-		} else {
-			err = s.readFigures(f)
-		}
-		if err != nil {
-			return f.value.errorf("%w", err)
+	for _, table := range tables {
+		for _, f := range table.fields {
+			var caveats []Caveat
+			if f.key == "caveats" {
+				err = f.value.decode(&caveats)
+			} else {
+				err = s.readFigures(f)
+			}
+			if err != nil {
+				return f.value.errorf("%w", err)
+			}
+			s.Caveats = append(s.Caveats, caveats...)
 		}
 	}
 	return nil
+}
+
+// publishedTable reads a built-in file of figures. Beside its "caveats", it maps
+// a dataset to systems, a system to scores, and a score to its mean and sd.
+func publishedTable(name string) (node, error) {
+	if names := embeddedNames("published"); !slices.Contains(names, name) {
+		return node{}, unknown("published table", name, append(names, "none"))
+	}
+	return source{"published/" + name + ".yaml", true}.read()
 }
 
 func (s *Spec) readFigures(dataset field) error {

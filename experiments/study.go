@@ -1,9 +1,114 @@
 package experiments
 
-// A Study is a human evaluation.
-type Study struct{}
+import "slices"
 
-func (l *loader) readStudy(node) error { return nil }
+// Limits on a study.
+const (
+	maxStudied   = 2_000 // instances of a dataset
+	maxRaters    = 100   // of a question
+	maxRanked    = 5
+	maxStudyRows = 20
+)
 
-// checkStudy checks what only the whole spec can show.
-func (l *loader) checkStudy() error { return nil }
+// A Study is a human evaluation of a sample of the test split. It has Systems,
+// Rank or both.
+type Study struct {
+	// Systems are graded, and each is set against Ours, as in section 6.3.
+	Systems []string `json:"systems,omitempty"`
+	// Ours is one of Systems, or empty if nobody is to choose between pairs.
+	Ours string `json:"ours,omitempty"`
+	// Rank lists rows from the one that should be the least formal to the most.
+	// Raters put their outputs in order.
+	Rank []string `json:"rank,omitempty"`
+	// Datasets is empty for all.
+	Datasets  []string `json:"datasets,omitempty"`
+	Instances int      `json:"instances"` // of each dataset
+	Raters    int      `json:"raters"`    // of each question
+	Seed      uint64   `json:"seed"`      // of the sample
+
+	named []node // the rows, until they are checked
+}
+
+// Covers says whether a dataset is part of the study.
+func (s *Study) Covers(dataset string) bool {
+	return len(s.Datasets) == 0 || slices.Contains(s.Datasets, dataset)
+}
+
+var studyKeys = []string{"systems", "ours", "rank", "datasets", "instances", "raters", "seed"}
+
+// readStudy replaces the inherited study, or drops it.
+func (l *loader) readStudy(n node) (err error) {
+	if l.spec.Study = nil; n.String() == "none" {
+		return nil
+	}
+	if n.kind != mapNode {
+		return n.errorf("expected a study, such as {systems: [rule, lstm], ours: lstm}, or none")
+	}
+	s := &Study{Instances: 80, Raters: 3, Seed: 1}
+	row := func(n node) (string, error) {
+		s.named = append(s.named, n)
+		return n.label()
+	}
+	for _, f := range n.fields {
+		switch f.key {
+		case "systems":
+			s.Systems, err = distinct(f.value, row)
+		case "ours":
+			s.Ours, err = row(f.value)
+		case "rank":
+			s.Rank, err = distinct(f.value, row)
+		case "datasets":
+			s.Datasets, err = distinct(f.value, func(n node) (string, error) {
+				data, err := l.listedDataset(n)
+				return data.Name, err
+			})
+		case "instances":
+			s.Instances, err = readCount(f, maxStudied)
+		case "raters":
+			s.Raters, err = readCount(f, maxRaters)
+		case "seed":
+			s.Seed, err = readSeed(f.value)
+		default:
+			err = f.unknown("key", studyKeys)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if s.Ours != "" && !slices.Contains(s.Systems, s.Ours) {
+		s.Systems = append(s.Systems, s.Ours)
+	}
+	switch {
+	case s.Systems == nil && s.Rank == nil:
+		return n.errorf(`a study needs "systems" to grade, or rows to "rank"`)
+	case len(s.Systems) > maxStudyRows:
+		return n.errorf("a study grades at most %d systems", maxStudyRows)
+	case len(s.Rank) == 1 || len(s.Rank) > maxRanked:
+		return n.errorf(`"rank" takes from 2 to %d rows`, maxRanked)
+	}
+	l.spec.Study = s
+	return nil
+}
+
+func readCount(f field, limit int) (count int, err error) {
+	if f.value.decode(&count) != nil || count < 1 || count > limit {
+		return 0, f.value.errorf("%q is a whole number from 1 to %d, not %s", f.key, limit, f.value)
+	}
+	return count, nil
+}
+
+// checkStudy refuses a study of an unknown system. A family is known, so that
+// sweeping a system does not break the study that a spec inherits.
+func (l *loader) checkStudy() error {
+	s := l.spec.Study
+	if s == nil {
+		return nil
+	}
+	for _, n := range s.named {
+		if _, err := l.spec.Select([]string{n.String()}); err != nil {
+			return n.errorf("%w", err)
+		}
+	}
+	s.named = nil
+	return nil
+}
