@@ -32,8 +32,7 @@ type Batch struct {
 
 	// Inputs has the decoder's rows: the start mark, then the target.
 	Inputs  nn.Tokens
-	targets []int // the output ids of the target, then the end mark
-	weights []float32
+	targets []nn.Target // the target, then the end mark
 }
 
 // hideRate is the share of values that a batch shows to a copying model as unknown,
@@ -58,13 +57,16 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 		b.withhold(rng)
 	}
 	b.Inputs.Reset()
-	b.targets, b.weights = b.targets[:0], b.weights[:0]
-	for _, e := range examples {
+	b.targets = b.targets[:0]
+	for i, e := range examples {
+		expect := func(word int) {
+			b.targets = append(b.targets, nn.Target{Word: word, Weight: e.Weight, Banned: b.banned[i], Copyable: b.copyable.Sequence(i)})
+		}
 		b.Inputs.Add(append([]int{startID}, ids(v.words, e.Target, hidden)...)...)
 		for _, word := range e.Target {
-			b.targets = append(b.targets, v.outputID(word, e.Record))
+			expect(v.outputID(word, e.Record))
 		}
-		b.targets, b.weights = append(b.targets, endID), append(b.weights, e.Weight)
+		expect(endID)
 	}
 }
 

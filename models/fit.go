@@ -11,22 +11,40 @@ import (
 	"github.com/ctrltext/ctrltext/nn"
 )
 
-// weightsFile holds the checkpoint chosen on dev.
-const weightsFile = "model.safetensors"
+// The best checkpoint on dev so far becomes the model when training ends.
+const (
+	bestFile    = "best.safetensors"
+	weightsFile = "model.safetensors"
+)
 
 // Train goes on from pretraining with a system's own objective, and returns the
 // checkpoint that scores best on dev.
 func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective func(*Model) Objective) (experiments.Generator, error) {
-	t, err := r.newTrainer(env, newObjective)
+	_, err := os.Stat(filepath.Join(env.Dir, weightsFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = r.train(ctx, env, newObjective)
+	}
 	if err != nil {
 		return nil, err
 	}
+	// The optimiser's state is most of a run's disk space, and is needed no more.
+	if err := os.RemoveAll(filepath.Join(env.Dir, stateFile)); err != nil {
+		return nil, err
+	}
+	return r.Load(ctx, env)
+}
+
+func (r Recipe) train(ctx context.Context, env *experiments.Env, newObjective func(*Model) Objective) error {
+	t, err := r.newTrainer(env, newObjective)
+	if err != nil {
+		return err
+	}
 	if r.Pretrain > 0 {
 		if err := nn.Load(filepath.Join(env.StageDir, stateFile), t.shared()); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	searcher, chosen := t.model.NewSearcher(r.Decoding), filepath.Join(env.Dir, weightsFile)
+	searcher, chosen := t.model.NewSearcher(r.Decoding), filepath.Join(env.Dir, bestFile)
 	err = t.run(ctx, r.Pretrain, r.Updates, func(update int) error {
 		if (update-r.Pretrain)%r.CheckEvery != 0 && update != r.Updates {
 			return nil
@@ -49,13 +67,9 @@ func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective fu
 		return nn.Save(chosen, t.model.params.Tensors())
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// The optimiser's state is most of a run's disk space, and is needed no more.
-	if err := os.Remove(filepath.Join(env.Dir, stateFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return searcher, nn.Load(chosen, t.model.params.Tensors())
+	return os.Rename(chosen, filepath.Join(env.Dir, weightsFile))
 }
 
 // Load implements experiments.Loader.

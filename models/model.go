@@ -71,6 +71,7 @@ func newModel(n Network, env *experiments.Env) (*Model, error) {
 	if n.Copy {
 		m.copyKeys, m.copyGate = ps.Linear("copy.keys", m.body.stateWidth(), n.Width), ps.Dense("copy.gate", n.Width, 1)
 	}
+	ps.MoveTo(engine)
 	return m, nil
 }
 
@@ -126,12 +127,12 @@ func (m *Model) encode(g *nn.Graph, b *Batch) encoding {
 	return e
 }
 
-// decode returns the states h, and the result of gateOp if the model copies.
+// decode returns the states h, and the result of nn.Gate if the model copies.
 func (m *Model) decode(g *nn.Graph, b *Batch, e encoding) (states, gated *nn.Node) {
 	states = m.body.decode(g, m.words.Apply(g, &b.Inputs), &b.Inputs, e.memories)
 	if m.network.Copy {
 		pointer := nn.Point(g, states, e.copyKeys, &b.Inputs, &b.copyable)
-		gated = g.Apply(gateOp{b}, m.copyGate.Apply(g, states), pointer)
+		gated = nn.Gate(g, m.copyGate.Apply(g, states), pointer)
 	}
 	return states, gated
 }
@@ -140,12 +141,8 @@ func (m *Model) decode(g *nn.Graph, b *Batch, e encoding) (states, gated *nn.Nod
 // of Eq. 6. It returns the decoder's states, whose rows are those of b.Inputs.
 func (m *Model) teach(g *nn.Graph, b *Batch, coverage float32) *nn.Node {
 	states, gated := m.decode(g, b, m.encode(g, b))
-	if gated == nil {
-		g.Minimize(g.Apply(&likelihoodOp{batch: b}, states))
-		return states
-	}
-	g.Minimize(g.Apply(&likelihoodOp{batch: b}, states, gated))
-	if coverage > 0 {
+	g.Minimize(m.generator.Likelihood(g, states, gated, &b.targets))
+	if gated != nil && coverage > 0 {
 		g.Minimize(g.Apply(&coverageOp{batch: b, weight: coverage}, gated))
 	}
 	return states

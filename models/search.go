@@ -10,7 +10,7 @@ import (
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
-// searchRows is how many hypotheses advance together.
+// searchRows is how many hypotheses advance together on a CPU.
 const searchRows = 160
 
 // A Searcher writes sentences by beam search.
@@ -20,7 +20,8 @@ type Searcher struct {
 	batch            *Batch
 	encoder, decoder *nn.Graph
 	logits, gated    *nn.Node
-	endless          bool // forbids the end mark, so that a benchmark's work is fixed
+	shares           nn.Mat // gated's latest value, on the host
+	endless          bool   // forbids the end mark, so that a benchmark's work is fixed
 }
 
 // NewSearcher returns a searcher that always uses the model's latest weights.
@@ -39,7 +40,7 @@ func (s *Searcher) Generate(ctx context.Context, inputs []corpus.Input) ([]corpu
 	order := nn.Span{Len: len(inputs)}.Rows()
 	slices.SortStableFunc(order, func(a, b int) int { return len(inputs[a].Reference) - len(inputs[b].Reference) })
 	outputs := make([]corpus.Sentence, len(inputs))
-	for chunk := range slices.Chunk(order, max(1, searchRows/s.Beam)) {
+	for chunk := range slices.Chunk(order, max(1, searchRows*s.model.Engine.Breadth()/s.Beam)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -77,19 +78,18 @@ func (s *Searcher) search(n int) ([]beam, error) {
 			s.batch.banned[i] = append(s.batch.banned[i], endID)
 		}
 	}
-	// One choice more than the width, since one of them may be to end.
-	best, totals := make([][]kernel.Choice, n*s.Beam), make([]float32, n*s.Beam)
-	for row := range best {
-		best[row] = make([]kernel.Choice, s.Beam+1)
-	}
+	choices := make([][]kernel.Choice, n*s.Beam)
 	inputs.Search.Start(s.Beam, s.MaxLength)
 	var candidates []hypothesis
 	for step := 1; ; step++ {
-		banned := s.feed(beams)
+		banned := s.feed(beams, choices)
 		if err := s.decoder.Run(); err != nil {
 			return nil, err
 		}
-		s.model.Engine.Likeliest(best, totals, s.logits.Value(), banned)
+		s.model.Engine.Likeliest(choices[:len(banned)], s.offered(), s.logits.Value(), banned)
+		if s.gated != nil {
+			s.shares = s.model.Engine.Fetch(s.gated.Value())
+		}
 		var parents []int
 		for i, span := range inputs.Spans {
 			if span.Len == 0 {
@@ -98,7 +98,7 @@ func (s *Searcher) search(n int) ([]beam, error) {
 			candidates = candidates[:0]
 			for k := range beams[i].live {
 				row := span.Start + k
-				candidates = s.extend(candidates, &beams[i].live[k], row, i, best[row], totals[row])
+				candidates = s.extend(candidates, &beams[i].live[k], row, i, choices[row])
 			}
 			beams[i].advance(candidates, step == s.MaxLength)
 			for _, h := range beams[i].live {
@@ -112,15 +112,32 @@ func (s *Searcher) search(n int) ([]beam, error) {
 	}
 }
 
-// feed gives the decoder the last word of each live hypothesis, and returns the
-// words that each cannot generate.
-func (s *Searcher) feed(beams []beam) (banned [][]int) {
+// offered is how many words the generator offers: one more than the width, since one
+// of them may be to end.
+func (s *Searcher) offered() int { return s.Beam + 1 }
+
+// values returns the words that an example can copy.
+func (s *Searcher) values(example int) []int {
+	if s.gated == nil {
+		return nil
+	}
+	return s.batch.copyable.Sequence(example)
+}
+
+// feed gives the decoder the last word of each live hypothesis, and returns the words
+// that each cannot generate. Its choices become room for the offers, then the values.
+func (s *Searcher) feed(beams []beam, choices [][]kernel.Choice) (banned [][]int) {
 	s.batch.Inputs.Reset()
 	words := make([]int, s.Beam)
 	for i, b := range beams {
 		for k, h := range b.live {
 			if words[k] = h.word; h.word >= s.model.generator.Outputs() {
 				words[k] = nn.Unknown
+			}
+			row := &choices[len(banned)]
+			*row = append((*row)[:0], make([]kernel.Choice, s.offered())...)
+			for _, value := range s.values(i) {
+				*row = append(*row, kernel.Choice{Class: value})
 			}
 			banned = append(banned, s.batch.banned[i])
 		}
@@ -131,31 +148,24 @@ func (s *Searcher) feed(beams []beam) (banned [][]int) {
 
 // extend appends the ways to go on from h under Eq. 1: the generator's best
 // choices, and every value of the record.
-func (s *Searcher) extend(candidates []hypothesis, h *hypothesis, row, example int, choices []kernel.Choice, total float32) []hypothesis {
-	var gated nn.Mat
-	var values []int
+func (s *Searcher) extend(candidates []hypothesis, h *hypothesis, row, example int, choices []kernel.Choice) []hypothesis {
+	values, gated := s.values(example), []float32{1}
 	if s.gated != nil {
-		gated, values = s.gated.Value(), s.batch.copyable.Sequence(example)
+		gated = s.shares.Row(row)
 	}
-	add := func(word int, generated float32) {
-		generate, copied := s.batch.split(gated, row, example, word)
-		if p := generate*generated + copied; p > 0 {
-			candidates = append(candidates, hypothesis{h, row, word, h.length + 1, h.logP + math.Log(float64(p))})
+	for i, choice := range choices {
+		// A value counts once, at its first place among the values.
+		if slices.Index(values, choice.Class) != max(i-s.offered(), -1) {
+			continue
 		}
-	}
-	for _, choice := range choices {
-		if !slices.Contains(values, choice.Class) {
-			add(choice.Class, choice.P)
+		var copied float32
+		for j, value := range values {
+			if value == choice.Class {
+				copied += gated[1+j]
+			}
 		}
-	}
-	odds := s.logits.Value().Row(row)
-	for j, value := range values {
-		switch {
-		case slices.Contains(values[:j], value):
-		case value < len(odds):
-			add(value, odds[value]/total)
-		default:
-			add(value, 0)
+		if p := gated[0]*choice.P + copied; p > 0 {
+			candidates = append(candidates, hypothesis{h, row, choice.Class, h.length + 1, h.logP + math.Log(float64(p))})
 		}
 	}
 	return candidates

@@ -12,19 +12,19 @@ var ErrDiverged = errors.New("training diverged: the gradient is not finite; low
 
 // Adam is the optimiser of Kingma and Ba (2014), with clipping of the gradient's norm.
 type Adam struct {
-	engine        *kernel.Engine
-	params        *Params
-	maxNorm       float64
-	first, second []Mat // the moments
-	updates       Scalar
+	engine  *kernel.Engine
+	params  *Params
+	maxNorm float64
+	weights []kernel.Weights
+	updates Scalar
 }
 
 // NewAdam returns an optimiser that scales gradients down to at most maxNorm.
 func NewAdam(e *kernel.Engine, params *Params, maxNorm float64) *Adam {
 	a := &Adam{engine: e, params: params, maxNorm: maxNorm}
 	for _, p := range params.List {
-		a.first = append(a.first, params.arena.Zeros(p.Value.Rows, p.Value.Cols))
-		a.second = append(a.second, params.arena.Zeros(p.Value.Rows, p.Value.Cols))
+		moment := func() Mat { return params.arena.Zeros(p.Value.Rows, p.Value.Cols) }
+		a.weights = append(a.weights, kernel.Weights{Value: p.Value, Grad: p.Grad, First: moment(), Second: moment()})
 	}
 	return a
 }
@@ -35,10 +35,7 @@ func (a *Adam) Updates() int { return int(a.updates[0]) }
 // Update steps against the gradients at the given learning rate, and clears them.
 func (a *Adam) Update(rate float64) error {
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-	var squares float64
-	for _, p := range a.params.List {
-		squares += a.engine.SumSquares(p.Grad.Data)
-	}
+	squares := a.engine.SumSquares(a.weights)
 	if math.IsNaN(squares) || math.IsInf(squares, 0) {
 		return ErrDiverged
 	}
@@ -51,8 +48,8 @@ func (a *Adam) Update(rate float64) error {
 		Rate:    float32(rate * correction / (1 - math.Pow(beta1, t))),
 		Epsilon: float32(epsilon * correction),
 	}
-	for i, p := range a.params.List {
-		a.engine.Adam(p.Value.Data, p.Grad.Data, a.first[i].Data, a.second[i].Data, step)
+	a.engine.Adam(a.weights, step)
+	for _, p := range a.params.List {
 		p.Changed()
 	}
 	return nil
@@ -62,7 +59,7 @@ func (a *Adam) Update(rate float64) error {
 func (a *Adam) Tensors() []Tensor {
 	all := append(a.params.Tensors(), a.updates.Tensor("adam.updates"))
 	for i, p := range a.params.List {
-		all = append(all, Tensor{Name: "adam.first." + p.Name, Value: a.first[i]}, Tensor{Name: "adam.second." + p.Name, Value: a.second[i]})
+		all = append(all, a.params.tensor("adam.first."+p.Name, a.weights[i].First), a.params.tensor("adam.second."+p.Name, a.weights[i].Second))
 	}
 	return all
 }

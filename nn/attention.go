@@ -8,25 +8,19 @@ type attention struct {
 	layout         kernel.Layout // without its queries
 	gain           float32
 	keys, values   Mat
-	keysT, valuesT Mat
+	keysT, valuesT Mat // as the device has arranged them
 }
 
 // newAttention reads a memory whose rows are keys. Its values may be the zero Mat.
 func newAttention(c *Context, arena *kernel.Arena, keys, values Mat, spans []Span, heads int, gain float32) attention {
 	a := attention{gain: gain, keys: keys, values: values}
-	a.layout = kernel.Layout{Heads: heads, Width: kernel.WidthFor(longest(spans)), Memory: spans}
-	a.keysT = a.transposed(c, arena, keys)
+	a.layout = kernel.Layout{Heads: heads, Width: kernel.WidthFor(kernel.Longest(spans)), Memory: spans}
+	a.keysT = c.Arranged(arena, keys, a.layout)
 	return a
 }
 
 // halves splits rows that hold a key and a value.
 func halves(m Mat) (left, right Mat) { return m.Columns(0, m.Cols/2), m.Columns(m.Cols/2, m.Cols/2) }
-
-func (a *attention) transposed(c *Context, arena *kernel.Arena, memory Mat) Mat {
-	t := a.layout.NewTransposed(arena, memory.Cols)
-	c.Transpose(t, memory, a.layout)
-	return t
-}
 
 func (a *attention) asking(queries []Span) kernel.Layout {
 	l := a.layout
@@ -40,29 +34,16 @@ func (a *attention) newWeights(arena *kernel.Arena, queries int) Mat {
 	return arena.New(queries, cols+cols/256*16).Columns(0, cols)
 }
 
-func (a *attention) weigh(c *Context, weights, q, mask Mat, queries []Span) {
-	c.Scores(weights, q, a.keysT, mask, a.asking(queries))
-	c.Softmax(weights, a.gain, a.asking(queries))
-}
-
-// weighGrad sets dq, and turns d from the gradient of the weights into that of the scores.
-func (a *attention) weighGrad(c *Context, dq, d, weights Mat, queries []Span) {
-	c.SoftmaxGrad(d, weights, a.gain, a.asking(queries))
-	c.Mix(dq, d, a.keys, a.asking(queries))
-}
-
 func (a *attention) attend(c *Context, out, weights, q, mask Mat, queries []Span) {
-	a.weigh(c, weights, q, mask, queries)
-	c.Mix(out, weights, a.values, a.asking(queries))
+	c.Attend(out, weights, q, a.keysT, a.values, mask, a.gain, a.asking(queries))
 }
 
 // startBackward must come before attendGrad.
-func (a *attention) startBackward(c *Context) { a.valuesT = a.transposed(c, &c.Temp, a.values) }
+func (a *attention) startBackward(c *Context) { a.valuesT = c.Arranged(&c.Temp, a.values, a.layout) }
 
 // attendGrad sets dq and dScores. A recurrent layer calls it at each step.
 func (a *attention) attendGrad(c *Context, dq, dScores, dOut, weights Mat, queries []Span) {
-	c.Scores(dScores, dOut, a.valuesT, Mat{}, a.asking(queries))
-	a.weighGrad(c, dq, dScores, weights, queries)
+	c.AttendGrad(dq, dScores, dOut, weights, a.keys, a.valuesT, a.gain, a.asking(queries))
 }
 
 // memoryGrad sets the gradient of the keys and values, from all the queries at once.
@@ -73,7 +54,7 @@ func (a *attention) memoryGrad(c *Context, dMemory, dScores, weights, q, dOut Ma
 }
 
 // Point returns each query's distribution over the rows of its own sequence of keys,
-// as in Vinyals et al. (2015). Columns past that sequence's length are undefined.
+// as in Vinyals et al. (2015). Columns past that sequence's length are 0.
 func Point(g *Graph, q, keys *Node, queries, memory *Tokens) *Node {
 	return g.Apply(&pointOp{queries: queries, memory: memory}, q, keys)
 }
@@ -88,13 +69,13 @@ func (o *pointOp) Forward(c *Context, in []Mat) Mat {
 		o.attention = newAttention(c, o.queries.lasting(c), in[1], Mat{}, o.memory.Spans, 1, 1)
 	}
 	weights := c.Keep.New(in[0].Rows, o.layout.Width)
-	o.weigh(c, weights, in[0], Mat{}, o.queries.Spans)
+	o.attend(c, Mat{}, weights, in[0], Mat{}, o.queries.Spans)
 	return weights
 }
 
 func (o *pointOp) Backward(c *Context, in []Mat, weights, d Mat) []Mat {
 	dq, dKeys := c.Keep.New(in[0].Rows, in[0].Cols), c.Keep.New(in[1].Rows, in[1].Cols)
-	o.weighGrad(c, dq, d, weights, o.queries.Spans)
+	o.attendGrad(c, dq, d, Mat{}, weights, o.queries.Spans)
 	c.Spread(dKeys, d, in[0], o.asking(o.queries.Spans))
 	return []Mat{dq, dKeys}
 }

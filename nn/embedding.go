@@ -64,13 +64,15 @@ func WithPositions(g *Graph, x *Node, tokens *Tokens) *Node {
 type positionsOp struct {
 	tokens *Tokens
 	table  Mat
+	arena  kernel.Arena // holds the table
 }
 
 func (o *positionsOp) Forward(c *Context, in []Mat) Mat {
 	positions := o.tokens.positions()
 	for _, p := range positions {
 		if p >= o.table.Rows {
-			o.table = sinusoids(2*p+64, in[0].Cols)
+			o.arena.Device = c.Device
+			o.table = c.Put(&o.arena, sinusoids(2*p+64, in[0].Cols))
 		}
 	}
 	y := gathered(c, c.Keep, o.table, positions)

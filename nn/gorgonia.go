@@ -10,6 +10,8 @@ import (
 	_ "go4.org/unsafe/assume-no-moving-gc" // pinned: the version that Gorgonia asks for panics at start
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
+
+	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
 // The tape machine does not check a custom op's shapes, so every node declares
@@ -27,6 +29,18 @@ func toValue(m Mat) gorgonia.Value {
 func toMat(v gorgonia.Value) Mat {
 	shape := v.Shape()
 	return Mat{Rows: shape[0], Cols: shape[1], Stride: shape[1], Data: v.(*tensor.Dense).Float32s()}
+}
+
+// adder lets Gorgonia sum the gradients of a node that is used twice, on any device.
+type adder struct {
+	tensor.StdEng
+	engine *kernel.Engine
+}
+
+// Add overwrites a, as a part of a gradient is read only once.
+func (e adder) Add(a, b tensor.Tensor, _ ...tensor.FuncOpt) (tensor.Tensor, error) {
+	e.engine.Add(toMat(a), toMat(a), toMat(b))
+	return a, nil
 }
 
 // fused is a gorgonia.Op that calls a function.

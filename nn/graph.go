@@ -64,7 +64,7 @@ type Node struct {
 	grads []Mat
 }
 
-// Value returns the node's value from the last run of its graph.
+// Value returns the node's value from the last run of its graph, on the graph's engine.
 func (n *Node) Value() Mat { return n.out }
 
 // A Graph is a computation that Gorgonia differentiates and runs.
@@ -89,7 +89,7 @@ func (g *Graph) Apply(op Op, inputs ...*Node) *Node {
 	return n
 }
 
-// Minimize adds a loss, a 1×1 node, to the graph's cost. In a graph with a cost,
+// Minimize adds a loss, a column of terms, to the graph's cost. In a graph with a cost,
 // every node must lead to a loss, and dropout is on.
 func (g *Graph) Minimize(loss *Node) {
 	g.losses = append(g.losses, loss)
@@ -99,7 +99,10 @@ func (g *Graph) Minimize(loss *Node) {
 // Cost returns the sum of the losses in the last run.
 func (g *Graph) Cost() (sum float64) {
 	for _, loss := range g.losses {
-		sum += float64(loss.out.Data[0])
+		terms := g.context.Fetch(loss.out)
+		for i := range terms.Rows {
+			sum += float64(terms.Row(i)[0])
+		}
 	}
 	return sum
 }
@@ -172,7 +175,7 @@ func (g *Graph) compile() error {
 		}
 		seen[n.Hashcode()] = true
 	}
-	g.machine = gorgonia.NewTapeMachine(expression)
+	g.machine = gorgonia.NewTapeMachine(expression, gorgonia.WithEngine(adder{engine: g.context.Engine}))
 	// The machine's finalizer only serves CUDA. Our ops point back to the machine, and a
 	// cycle with a finalizer is never collected, so every model would stay in memory.
 	runtime.SetFinalizer(g.machine, nil)

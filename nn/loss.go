@@ -1,21 +1,23 @@
 package nn
 
-import "math"
+import "github.com/ctrltext/ctrltext/nn/kernel"
 
-// lossRows is how many rows of logits exist at once. A vocabulary's worth for each
-// token of a batch would not stay in cache.
+// lossRows is how many rows of logits exist at once on a CPU. A vocabulary's worth for
+// each token of a batch would not stay in cache.
 const lossRows = 256
 
-// CrossEntropy runs both passes of a softmax over d's outputs, for an op that is a
-// loss. The arguments are those of kernel.Engine.CrossEntropyGrad. It adds to the
+// crossEntropy runs both passes of a softmax over d's outputs, for an op that is a
+// loss. The arguments are those of kernel.Classes.CrossEntropyGrad. It adds to the
 // gradients of d's weights, and overwrites x with its own gradient.
-func (d *Dense) CrossEntropy(c *Context, x Mat, targets []int, banned [][]int, weigh func(i int, p float64) float32) {
+func (d *Dense) crossEntropy(c *Context, x, terms Mat, targets []int, banned [][]int) {
 	const line = 16 // rows that start on a cache line are quicker
-	buffer := c.Temp.New(min(lossRows, x.Rows), (d.Outputs()+line-1)/line*line).Columns(0, d.Outputs())
-	for start := 0; start < x.Rows; start += lossRows {
-		rows := x.Slice(start, min(lossRows, x.Rows-start))
-		logits := d.Map(c, buffer.Slice(0, rows.Rows), rows)
-		c.CrossEntropyGrad(logits, targets[start:], banned[start:], func(i int, p float64) float32 { return weigh(start+i, p) })
+	most := lossRows * c.Breadth()
+	buffer := c.Temp.New(min(most, x.Rows), (d.Outputs()+line-1)/line*line).Columns(0, d.Outputs())
+	for start := 0; start < x.Rows; start += most {
+		n := min(most, x.Rows-start)
+		rows := x.Slice(start, n)
+		logits := d.Map(c, buffer.Slice(0, n), rows)
+		c.CrossEntropyGrad(logits, terms.Slice(start, n), targets[start:start+n], banned[start:start+n])
 		d.backward(c, rows, rows, logits)
 	}
 }
@@ -48,23 +50,10 @@ type lossOp struct {
 func (o *lossOp) Forward(c *Context, in []Mat) Mat {
 	o.dx = c.Keep.New(in[0].Rows, in[0].Cols)
 	c.Copy(o.dx, in[0])
-	terms := make([]float64, o.dx.Rows)
-	o.dense.CrossEntropy(c, o.dx, o.labels.Classes, make([][]int, len(terms)), func(i int, p float64) float32 {
-		terms[i] = -float64(o.labels.Weights[i]) * math.Log(p+1e-30)
-		return o.labels.Weights[i]
-	})
-	return Total(c, terms)
+	terms := c.Keep.New(o.dx.Rows, 1)
+	c.Upload(terms, kernel.Column(o.labels.Weights[:terms.Rows]))
+	o.dense.crossEntropy(c, o.dx, terms, o.labels.Classes, make([][]int, terms.Rows))
+	return terms
 }
 
 func (o *lossOp) Backward(*Context, []Mat, Mat, Mat) []Mat { return []Mat{o.dx} }
-
-// Total returns the sum of terms as the value of a loss.
-func Total(c *Context, terms []float64) Mat {
-	var sum float64
-	for _, term := range terms {
-		sum += term
-	}
-	total := c.Keep.New(1, 1)
-	total.Data[0] = float32(sum)
-	return total
-}

@@ -3,6 +3,8 @@ package nn
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
 // A schedule reorders a batch by time, longest sequence first, so that the rows of
@@ -23,7 +25,7 @@ func newSchedule(spans []Span, reverse bool) schedule {
 	}
 	slices.SortStableFunc(s.sequence, func(a, b int) int { return cmp.Compare(spans[b].Len, spans[a].Len) })
 	s.order, s.inverse, s.previous = make([]int, 0, rows), make([]int, rows), make([]int, 0, rows)
-	for t := range longest(spans) {
+	for t := range kernel.Longest(spans) {
 		start := len(s.order)
 		for place, i := range s.sequence {
 			if t >= spans[i].Len {

@@ -68,21 +68,22 @@ func splitQuery(x Mat) (q, memory Mat) {
 func (a *selfAttention) forward(c *Context, x Mat, _ []Mat) Mat {
 	q, memory := splitQuery(x)
 	if s := a.tokens.Search; s != nil {
-		s.assignSlots(a.tokens.Spans)
+		s.prepare(c, a.tokens)
 		a.cache(c, memory, s)
-		return a.answer(c, q, s.ancestry.Slice(0, q.Rows))
+		return a.answer(c, q, s.mask)
 	}
 	a.remember(c, memory, a.tokens.Spans)
 	if !a.causal {
 		return a.answer(c, q, Mat{})
 	}
-	future := c.Temp.Zeros(a.layout.Width, a.layout.Width)
-	for i := range future.Rows {
-		for j := i + 1; j < future.Cols; j++ {
+	n := a.layout.Width
+	future := kernel.NewMat(n, n)
+	for i := range n {
+		for j := i + 1; j < n; j++ {
 			future.Row(i)[j] = kernel.Impossible
 		}
 	}
-	return a.answer(c, q, gathered(c, &c.Temp, future, a.tokens.positions()))
+	return a.answer(c, q, gathered(c, &c.Temp, c.Put(&c.Temp, future), a.tokens.positions()))
 }
 
 // cache adds one step's keys and values to those of the steps before.
@@ -90,7 +91,7 @@ func (a *selfAttention) cache(c *Context, memory Mat, s *Search) {
 	keys, values := halves(memory)
 	if s.step == 0 {
 		a.attention = attention{layout: kernel.Layout{Heads: a.heads, Width: s.ancestry.Cols, Memory: s.cached}, gain: a.gainFor(keys)}
-		a.keysT, a.values = a.layout.NewTransposed(s.arena, keys.Cols), s.arena.New(len(s.cached)*a.layout.Width, values.Cols)
+		a.keysT, a.values = c.NewCache(s.arena, keys.Cols, a.layout), s.arena.New(len(s.cached)*a.layout.Width, values.Cols)
 	}
 	c.Remember(a.keysT, a.values, keys, values, s.slots, a.asking(a.tokens.Spans))
 }

@@ -38,6 +38,8 @@ type Params struct {
 	List  []*Param
 	rng   *rand.Rand
 	arena kernel.Arena
+	// engine is nil while the weights are on the host.
+	engine *kernel.Engine
 }
 
 // NewParams returns an empty set whose initial values come from seed.
@@ -50,6 +52,18 @@ func (ps *Params) add(name string, rows, cols int, draw func() float64) *Param {
 	}
 	ps.List = append(ps.List, p)
 	return p
+}
+
+// MoveTo puts the weights in an engine's memory. It must come after the last layer is
+// made, and before any use on an engine that is not on the host.
+func (ps *Params) MoveTo(e *kernel.Engine) {
+	if e.OnHost() {
+		return
+	}
+	ps.engine, ps.arena = e, kernel.Arena{Device: e.Device}
+	for _, p := range ps.List {
+		p.Value, p.Grad = e.Put(&ps.arena, p.Value), ps.arena.Zeros(p.Grad.Rows, p.Grad.Cols)
+	}
 }
 
 // uniform draws from ±1/√fanIn.
@@ -69,6 +83,6 @@ func (ps *Params) Count() (n int) {
 // ClearGrads discards the gradients gathered since the last update.
 func (ps *Params) ClearGrads() {
 	for _, p := range ps.List {
-		clear(p.Grad.Data)
+		ps.arena.Clear(p.Grad)
 	}
 }

@@ -13,9 +13,11 @@ type Search struct {
 	// The hypotheses of a sequence share one cache of self-attention's keys and
 	// values, so none is ever copied. They have most of their past in common, and the
 	// slots of those that died are used again, so the cache stays short.
-	cached          []Span // the slots in use, for each sequence
-	slots           []int  // of each hypothesis's latest token; empty until assigned
-	ancestry, spare Mat    // masks, for each hypothesis, the slots of the others
+	cached          []Span       // the slots in use, for each sequence
+	slots           []int        // of each hypothesis's latest token; empty until assigned
+	ancestry, spare Mat          // masks, for each hypothesis, the slots of the others
+	host            kernel.Arena // holds those two
+	mask            Mat          // the part of ancestry that is in use, on the device
 }
 
 // NewSearch returns a search for graphs that run on e.
@@ -25,19 +27,25 @@ func NewSearch(e *kernel.Engine) *Search { return &Search{arena: e.NewArena()} }
 func (s *Search) Start(width, maxSteps int) {
 	s.width, s.maxSteps, s.step, s.slots = width, maxSteps, 0, s.slots[:0]
 	s.arena.Reset()
+	s.host.Reset()
 }
 
 // Advance moves to the next step, where hypothesis i extends parents[i] of this one.
 func (s *Search) Advance(parents []int) { s.step, s.parents, s.slots = s.step+1, parents, s.slots[:0] }
 
-// assignSlots finds a place in the cache for each hypothesis, once a step.
-func (s *Search) assignSlots(hypotheses []Span) {
-	if len(s.slots) > 0 {
-		return
+// prepare readies the slots and the mask, once a step.
+func (s *Search) prepare(c *Context, hypotheses *Tokens) {
+	if len(s.slots) == 0 {
+		s.assignSlots(hypotheses.Spans)
+		s.mask = c.Put(c.Keep, s.ancestry.Slice(0, len(hypotheses.IDs)).Columns(0, kernel.WidthFor(kernel.Longest(s.cached))))
 	}
+}
+
+// assignSlots finds a place in the cache for each hypothesis.
+func (s *Search) assignSlots(hypotheses []Span) {
 	if s.step == 0 {
 		rows, capacity := len(hypotheses)*s.width, kernel.WidthFor(s.width*s.maxSteps)
-		s.ancestry, s.spare, s.cached = s.arena.New(rows, capacity), s.arena.New(rows, capacity), s.cached[:0]
+		s.ancestry, s.spare, s.cached = s.host.New(rows, capacity), s.host.New(rows, capacity), s.cached[:0]
 		for i := range hypotheses {
 			s.cached = append(s.cached, Span{Start: i * capacity})
 		}

@@ -10,19 +10,26 @@ import (
 
 	"github.com/google/renameio/v2"
 	"github.com/nlpodyssey/safetensors"
+
+	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
 // A Tensor is a named matrix to save or load.
 type Tensor struct {
-	Name  string
-	Value Mat
-	param *Param // to tell of a load
+	Name   string
+	Value  Mat
+	param  *Param         // to tell of a load
+	engine *kernel.Engine // nil for the host
+}
+
+func (ps *Params) tensor(name string, value Mat) Tensor {
+	return Tensor{Name: name, Value: value, engine: ps.engine}
 }
 
 // Tensors returns the weights.
 func (ps *Params) Tensors() (all []Tensor) {
 	for _, p := range ps.List {
-		all = append(all, Tensor{p.Name, p.Value, p})
+		all = append(all, Tensor{p.Name, p.Value, p, ps.engine})
 	}
 	return all
 }
@@ -35,9 +42,29 @@ func (s *Scalar) Tensor(name string) Tensor {
 	return Tensor{Name: name, Value: Mat{Rows: 1, Cols: 1, Stride: 1, Data: s[:]}}
 }
 
-// Bytes returns the tensor's memory, which is little-endian on every supported processor.
+// Bytes returns the tensor's elements, which are little-endian on every supported processor.
 func (t Tensor) Bytes() []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t.Value.Data))), 4*len(t.Value.Data))
+	if t.engine != nil {
+		return bytesOf(t.engine.Fetch(t.Value))
+	}
+	return bytesOf(t.Value)
+}
+
+func (t Tensor) set(data []byte) {
+	if t.engine != nil {
+		host := kernel.NewMat(t.Value.Rows, t.Value.Cols)
+		copy(bytesOf(host), data)
+		t.engine.Upload(t.Value, host)
+	} else {
+		copy(bytesOf(t.Value), data)
+	}
+	if t.param != nil {
+		t.param.Changed()
+	}
+}
+
+func bytesOf(m Mat) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m.Data))), 4*len(m.Data))
 }
 
 func (t Tensor) shape() []uint64 { return []uint64{uint64(t.Value.Rows), uint64(t.Value.Cols)} }
@@ -77,10 +104,7 @@ func Load(path string, tensors []Tensor) error {
 		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), t.shape()) {
 			return fmt.Errorf("%s: no float32 tensor %s of shape %v", path, t.Name, t.shape())
 		}
-		copy(t.Bytes(), view.Data())
-		if t.param != nil {
-			t.param.Changed()
-		}
+		t.set(view.Data())
 	}
 	return nil
 }

@@ -47,10 +47,3 @@ func (t *Tokens) lasting(c *Context) *kernel.Arena {
 	}
 	return t.Search.arena
 }
-
-func longest(spans []Span) (n int) {
-	for _, span := range spans {
-		n = max(n, span.Len)
-	}
-	return n
-}

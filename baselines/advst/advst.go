@@ -61,6 +61,7 @@ type objective struct {
 func (s system) newObjective(m *models.Model, seed uint64) *objective {
 	o := &objective{system: s, traveller: s.NewTraveller(m), lesson: m.NewLesson(0), tellingGraph: nn.NewGraph(m.Engine)}
 	o.discriminator = newDiscriminator(m, s.Width, ^seed)
+	o.discriminator.params.MoveTo(m.Engine)
 	o.adam = nn.NewAdam(m.Engine, o.discriminator.params, s.Clip)
 	o.fooling = o.discriminator.newTrial(o.lesson.Graph, o.lesson.States)
 	o.telling = o.discriminator.newTrial(o.tellingGraph, o.lesson.States)

@@ -1,10 +1,16 @@
 package kernel
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // An Arena hands out matrices that all expire together, so that a training step
 // allocates nothing once the first few have run.
 type Arena struct {
+	// Device holds the memory. If it is nil, the host does.
+	Device Device
+
 	blocks [][]float32 // each block's length is the part in use
 	size   int
 	pool   *pool // or nil
@@ -16,32 +22,18 @@ type pool struct {
 	free   [][]float32
 }
 
-// NewArena returns an arena that Recycle empties.
-func (e *Engine) NewArena() *Arena {
-	a := &Arena{pool: &e.pool}
-	e.pool.arenas = append(e.pool.arenas, a)
-	return a
-}
-
-// Recycle expires the matrices of all arenas from NewArena, and lets any of them have
-// the memory. Training and search take turns, so they then need only the larger share.
-func (e *Engine) Recycle() {
-	for _, a := range e.pool.arenas {
-		e.pool.free, a.blocks, a.size = append(e.pool.free, a.blocks...), nil, 0
-	}
-	slices.SortFunc(e.pool.free, func(a, b []float32) int { return cap(a) - cap(b) })
-}
-
 // Sizes in elements. Blocks are whole huge pages, so they are whole pages of any size.
 const (
 	cacheLine = 16
+	// A GPU's library chooses how to multiply, and so how to round, by alignment up to this.
+	alignment = 64
 	hugePage  = 1 << 19
 	maxGrowth = 8 * hugePage
 )
 
 // New returns a matrix with undefined contents and no gaps between its rows.
 func (a *Arena) New(rows, cols int) Mat {
-	size := roundUp(rows*cols, cacheLine)
+	size := roundUp(rows*cols, alignment)
 	for i, block := range a.blocks {
 		if used := len(block); cap(block)-used >= size {
 			a.blocks[i] = block[:used+size]
@@ -62,17 +54,23 @@ func (a *Arena) newBlock(size int) []float32 {
 		}
 	}
 	// The margin lets the block serve the same matrix of a somewhat larger batch.
-	block := make([]float32, roundUp(max(1, size+size/4, min(a.size, maxGrowth)), hugePage))
-	preferHugePages(block)
-	return block
+	return a.device().Allocate(roundUp(max(1, size+size/4, min(a.size, maxGrowth)), hugePage))
 }
+
+// host allocates and clears, which need none of a processor's state.
+var host Device = &processor{}
+
+func (a *Arena) device() Device { return cmp.Or(a.Device, host) }
 
 // Zeros returns a matrix of zeros.
 func (a *Arena) Zeros(rows, cols int) Mat {
 	m := a.New(rows, cols)
-	clear(m.Data)
+	a.Clear(m)
 	return m
 }
+
+// Clear sets one of the arena's matrices to zero.
+func (a *Arena) Clear(m Mat) { a.device().Clear(m) }
 
 // Reset takes back every matrix that was handed out.
 func (a *Arena) Reset() {

@@ -17,29 +17,42 @@ func ban(logits []float32, classes []int) {
 	}
 }
 
-// CrossEntropyGrad takes the softmax of each row of logits, less the classes
-// banned[i], and passes the probability p of targets[i] to weigh. It replaces the
-// row with the gradient of -weigh(i, p)·log p, the weight being held constant.
-// Several threads may call weigh.
-func (e *Engine) CrossEntropyGrad(logits Mat, targets []int, banned [][]int, weigh func(i int, p float64) float32) {
+func (e *processor) CrossEntropyGrad(logits, terms Mat, targets []int, banned [][]int) {
+	terms.MustBe(logits.Rows, terms.Cols)
 	e.rows(func(i int) {
 		row, target := logits.Row(i), targets[i]
+		if target >= len(row) {
+			settle(terms.Row(i), 0)
+			clear(row)
+			return
+		}
 		ban(row, banned[i])
 		top := e.routines.largest(row)
 		p := math.Exp(float64(row[target] - top))
 		sum := e.routines.expSum(row, top)
-		weight := weigh(i, p/float64(sum))
+		weight := settle(terms.Row(i), p/float64(sum))
 		e.routines.scale(row, row, weight/sum)
 		row[target] -= weight
 	}, logits)
 }
 
-// Likeliest takes the softmax of each row of logits, less the classes banned[i],
-// and fills best[i] with the likeliest classes, best first. Row i of logits is left
-// proportional to the probabilities, and totals[i] is its sum.
-func (e *Engine) Likeliest(best [][]Choice, totals []float32, logits Mat, banned [][]int) {
+// settle replaces a row of terms, and returns the weight of −log p that has the
+// same gradient as their loss. The small constants keep that loss finite.
+func settle(terms []float32, p float64) float32 {
+	weight := float64(terms[0])
+	if len(terms) == 1 {
+		terms[0] = float32(-weight * math.Log(p+1e-30))
+		return float32(weight)
+	}
+	share := float64(terms[1])
+	mixed := share*p + float64(terms[2]) + 1e-20
+	terms[0], terms[1], terms[2] = float32(-weight*math.Log(mixed)), float32(-weight*p/mixed), float32(-weight/mixed)
+	return float32(weight * share * p / mixed)
+}
+
+func (e *processor) Likeliest(choices [][]Choice, n int, logits Mat, banned [][]int) {
 	e.rows(func(i int) {
-		row, top := logits.Row(i), best[i]
+		row, top, asked := logits.Row(i), choices[i][:n], choices[i][n:]
 		ban(row, banned[i])
 		for k := range top {
 			top[k] = Choice{P: -math.MaxFloat32}
@@ -56,9 +69,14 @@ func (e *Engine) Likeliest(best [][]Choice, totals []float32, logits Mat, banned
 			top[k] = Choice{class, row[class]}
 		}
 		shift := top[0].P
-		totals[i] = e.routines.expSum(row, shift)
+		total := e.routines.expSum(row, shift)
 		for k := range top {
-			top[k].P = exp(top[k].P-shift) / totals[i]
+			top[k].P = exp(top[k].P-shift) / total
+		}
+		for k, c := range asked {
+			if asked[k].P = 0; c.Class < len(row) {
+				asked[k].P = row[c.Class] / total
+			}
 		}
 	}, logits)
 }

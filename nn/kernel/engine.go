@@ -1,161 +1,66 @@
 package kernel
 
-import (
-	"fmt"
-	"runtime"
-	"sync/atomic"
-	"time"
-)
+import "slices"
 
-// best honours GODEBUG=cpu.avx512f=off and the like, through package cpu.
-var best = func() routines {
-	all := supported()
-	return all[len(all)-1]
-}()
-
-// Name returns the instruction set in use: avx512, avx2, neon or portable.
-func Name() string { return best.name }
-
-// HasBFloat16 reports whether this processor multiplies in bfloat16.
-func HasBFloat16() bool { return best.half != nil }
-
-// processors bounds the threads that poll, since any more would only get in the way.
-var processors = runtime.GOMAXPROCS(0)
-
-// An Engine runs kernels for one goroutine at a time, on several threads.
+// An Engine is a device with the memory that its users share.
 type Engine struct {
+	Device
 	// Temp is for callers to reset and use, so that all of them share one scratch space.
 	Temp Arena
 
-	routines routines
-	format   *format // of the operands of Mul and AddOuter
-	scratch  []Arena // one for each thread
-	shared   Arena   // lasts for one kernel
-	pool     pool
-	packed   Arena // lasts as long as the engine
-
-	current    atomic.Pointer[job]
-	helpers    atomic.Int32
-	aloneUntil time.Time
+	pool pool
 }
 
-// NewEngine returns an engine with one thread.
-func NewEngine(bfloat16 bool) (*Engine, error) { return newEngine(best, bfloat16) }
-
-func newEngine(r routines, bfloat16 bool) (*Engine, error) {
-	e := &Engine{routines: r, format: r.single, scratch: make([]Arena, 1)}
-	if bfloat16 {
-		if e.format = r.half; e.format == nil {
-			return nil, fmt.Errorf("this processor (%s) cannot multiply in bfloat16; choose the precision float32 or auto", r.name)
-		}
+// NewEngine returns an engine on the CPU, with one thread.
+func NewEngine(bfloat16 bool) (*Engine, error) {
+	c, err := newProcessor(best, bfloat16)
+	if err != nil {
+		return nil, err
 	}
-	return e, nil
+	return On(c), nil
 }
 
-// SetThreads sets how many threads later calls may use.
-func (e *Engine) SetThreads(n int) {
-	if n = max(n, 1); n != len(e.scratch) {
-		e.scratch = make([]Arena, n)
-	}
+// On returns an engine for a device.
+func On(d Device) *Engine { return &Engine{Device: d, Temp: Arena{Device: d}} }
+
+// OnHost reports whether the engine's matrices can be read through Data.
+func (e *Engine) OnHost() bool {
+	_, ok := e.Device.(*processor)
+	return ok
 }
 
-const (
-	// minWork is the least work, in elements touched, that repays a second thread.
-	minWork = 8 << 10
-	// patience is how long a helper polls before it ends. Kernels last microseconds,
-	// too short to wake a sleeping thread for each.
-	patience = 500 * time.Microsecond
-	// A helper that is later than stall has lost its core to another program. Waiting
-	// for it each time would be slower than one thread, so the caller works alone for
-	// restAfterStall times as long as it waited.
-	stall          = time.Millisecond
-	restAfterStall = 8
-)
-
-// A job is a range of items, cut into parts that threads claim.
-type job struct {
-	body          func(scratch *Arena, lo, hi int)
-	scratch       []Arena // one for each part
-	items         int
-	claimed, done atomic.Int32
-	failure       atomic.Value
+// Put returns a matrix of the host as one of the engine: itself, or a copy from arena.
+func (e *Engine) Put(arena *Arena, host Mat) Mat {
+	if e.OnHost() {
+		return host
+	}
+	m := arena.New(host.Rows, host.Cols)
+	e.Upload(m, host)
+	return m
 }
 
-// split runs body over the items from 0 to n, each of which touches about cost
-// elements. Each call of body gets an empty arena.
-func (e *Engine) split(n, cost int, body func(scratch *Arena, lo, hi int)) {
-	parts := min(len(e.scratch), n, n*cost/minWork)
-	if parts <= 1 || time.Now().Before(e.aloneUntil) {
-		e.scratch[0].Reset()
-		body(&e.scratch[0], 0, n)
-		return
+// Fetch returns a matrix of the engine as one of the host: itself, or a copy.
+func (e *Engine) Fetch(m Mat) Mat {
+	if e.OnHost() {
+		return m
 	}
-	j := &job{body: body, scratch: e.scratch[:parts], items: n}
-	j.claimed.Store(1) // the caller keeps the first rows, which its cache holds
-	e.current.Store(j)
-	for int(e.helpers.Load()) < min(parts, processors)-1 {
-		e.helpers.Add(1)
-		go e.help()
-	}
-	start := time.Now()
-	j.run(0)
-	j.runUnclaimed()
-	worked := time.Since(start)
-	for polls := 1; int(j.done.Load()) < parts; polls++ {
-		if polls%(1<<16) == 0 {
-			runtime.Gosched()
-		}
-	}
-	if waited := time.Since(start) - worked; waited > worked+stall {
-		e.aloneUntil = time.Now().Add(min(restAfterStall*waited, time.Second))
-	}
-	if failure := j.failure.Load(); failure != nil {
-		panic(failure)
-	}
+	host := NewMat(m.Rows, m.Cols)
+	e.Download(host, m)
+	return host
 }
 
-func (e *Engine) help() {
-	defer e.helpers.Add(-1)
-	var last *job
-	for idle := time.Now(); time.Since(idle) < patience; {
-		if j := e.current.Load(); j != last {
-			last = j
-			if j.runUnclaimed() {
-				idle = time.Now()
-			}
-		}
+// NewArena returns an arena that Recycle empties.
+func (e *Engine) NewArena() *Arena {
+	a := &Arena{Device: e.Device, pool: &e.pool}
+	e.pool.arenas = append(e.pool.arenas, a)
+	return a
+}
+
+// Recycle expires the matrices of all arenas from NewArena, and lets any of them have
+// the memory. Training and search take turns, so they then need only the larger share.
+func (e *Engine) Recycle() {
+	for _, a := range e.pool.arenas {
+		e.pool.free, a.blocks, a.size = append(e.pool.free, a.blocks...), nil, 0
 	}
-}
-
-func (j *job) runUnclaimed() (ran bool) {
-	for {
-		part := int(j.claimed.Add(1)) - 1
-		if part >= len(j.scratch) {
-			return ran
-		}
-		j.run(part)
-		ran = true
-	}
-}
-
-// run hands a panic to the caller of split, so that it fails one run, not the process.
-func (j *job) run(part int) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			j.failure.Store(fmt.Sprint(failure))
-		}
-		j.done.Add(1)
-	}()
-	parts, scratch := len(j.scratch), &j.scratch[part]
-	scratch.Reset()
-	j.body(scratch, j.items*part/parts, j.items*(part+1)/parts)
-}
-
-// each calls body for the items from 0 to n, in parallel.
-func (e *Engine) each(n, cost int, body func(i int)) {
-	e.split(n, cost, func(_ *Arena, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			body(i)
-		}
-	})
+	slices.SortFunc(e.pool.free, func(a, b []float32) int { return cap(a) - cap(b) })
 }

@@ -39,10 +39,10 @@ func mustBeClose(t *testing.T, what string, got, want []float32, tolerance float
 }
 
 // forEachEngine covers every instruction set and precision that this processor has.
-func forEachEngine(t *testing.T, test func(t *testing.T, e *Engine)) {
+func forEachEngine(t *testing.T, test func(t *testing.T, e *processor)) {
 	for _, r := range supported() {
 		for _, bfloat16 := range []bool{false, true} {
-			if e, err := newEngine(r, bfloat16); err == nil {
+			if e, err := newProcessor(r, bfloat16); err == nil {
 				t.Run(fmt.Sprintf("%s/bfloat16=%t", r.name, bfloat16), func(t *testing.T) { test(t, e) })
 			}
 		}
@@ -95,7 +95,7 @@ func TestRoutinesMatchPortable(t *testing.T) {
 }
 
 // operand rounds x as the engine does before it multiplies.
-func (e *Engine) operand(x float32) float64 {
+func (e *processor) operand(x float32) float64 {
 	if e.format.perWord == 2 {
 		bits := math.Float32bits(x)
 		x = math.Float32frombits((bits + 0x7fff + bits>>16&1) &^ 0xffff)
@@ -104,7 +104,7 @@ func (e *Engine) operand(x float32) float64 {
 }
 
 func TestProductsMatchTheirDefinition(t *testing.T) {
-	forEachEngine(t, func(t *testing.T, e *Engine) {
+	forEachEngine(t, func(t *testing.T, e *processor) {
 		rng := rand.New(rand.NewPCG(2, 3))
 		sizes := []int{1, 2, 3, 5, 7, 8, 13, 16, 23, 31, 32, 33, 70}
 		size := func() int { return sizes[rng.IntN(len(sizes))] }
@@ -152,17 +152,14 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 }
 
 func TestAttentionMatchesItsDefinition(t *testing.T) {
-	forEachEngine(t, func(t *testing.T, e *Engine) {
+	forEachEngine(t, func(t *testing.T, e *processor) {
 		for _, size := range []int{5, 16, 41} {
 			rng := rand.New(rand.NewPCG(4, 5))
 			l := Layout{Heads: 3, Width: WidthFor(37), Memory: []Span{{0, 37}, {37, 2}}, Queries: []Span{{11, 7}, {0, 11}}}
 			dim := l.Heads * size
 			queries, memory, mask := random(rng, 18, dim), random(rng, 39, dim), random(rng, 18, l.Width)
-			memoryT, weights, mixed, spread := l.NewTransposed(&Arena{}, dim), NewMat(18, l.Heads*l.Width), random(rng, 18, dim), random(rng, 39, dim)
-			e.Transpose(memoryT, memory, l)
-			e.Scores(weights, queries, memoryT, mask, l)
-			e.Softmax(weights, 0.5, l)
-			e.Mix(mixed, weights, memory, l)
+			weights, mixed, spread := NewMat(18, l.Heads*l.Width), random(rng, 18, dim), random(rng, 39, dim)
+			e.Attend(mixed, weights, queries, e.Arranged(&Arena{}, memory, l), memory, mask, 0.5, l)
 			e.Spread(spread, weights, queries, l)
 
 			wantMixed, wantSpread := NewMat(18, dim), NewMat(39, dim)
@@ -183,7 +180,7 @@ func TestAttentionMatchesItsDefinition(t *testing.T) {
 				}
 			}
 			for i := range mixed.Rows {
-				mustBeClose(t, "Mix", mixed.Row(i), wantMixed.Row(i), 1e-4)
+				mustBeClose(t, "Attend", mixed.Row(i), wantMixed.Row(i), 1e-4)
 			}
 			for i := range spread.Rows {
 				mustBeClose(t, "Spread", spread.Row(i), wantSpread.Row(i), 1e-4)
@@ -193,21 +190,21 @@ func TestAttentionMatchesItsDefinition(t *testing.T) {
 }
 
 func TestLikeliestSkipsBannedClasses(t *testing.T) {
-	forEachEngine(t, func(t *testing.T, e *Engine) {
+	forEachEngine(t, func(t *testing.T, e *processor) {
 		logits := NewMat(1, 37)
 		for j := range logits.Data {
 			logits.Data[j] = float32(math.Log(float64(j*5%37 + 1))) // weights 1 to 37, shuffled
 		}
-		best, totals := [][]Choice{make([]Choice, 2)}, make([]float32, 1)
-		e.Likeliest(best, totals, logits, [][]int{{22}}) // the class of weight 37
+		best := [][]Choice{{{}, {}, {Class: 1}, {Class: 22}, {Class: 37, P: 1}}}
+		e.Likeliest(best, 2, logits, [][]int{{22}}) // the class of weight 37
 		const total = 36 * 37 / 2
-		got := []float32{float32(best[0][0].Class), best[0][0].P, float32(best[0][1].Class), best[0][1].P, logits.Data[1] / totals[0]}
-		mustBeClose(t, "Likeliest", got, []float32{7, 36.0 / total, 29, 35.0 / total, 6.0 / total}, 1e-6)
+		got := []float32{float32(best[0][0].Class), best[0][0].P, float32(best[0][1].Class), best[0][1].P, best[0][2].P, best[0][3].P, best[0][4].P}
+		mustBeClose(t, "Likeliest", got, []float32{7, 36.0 / total, 29, 35.0 / total, 6.0 / total, 0, 0}, 1e-6)
 	})
 }
 
 func TestDropoutDropsItsShareIndependently(t *testing.T) {
-	forEachEngine(t, func(t *testing.T, e *Engine) {
+	forEachEngine(t, func(t *testing.T, e *processor) {
 		x := Mat{300, 333, 333, slices.Repeat([]float32{1}, 300*333)}
 		e.Dropout(x, x, 0.2, 77)
 		n := float32(len(x.Data))
@@ -217,7 +214,7 @@ func TestDropoutDropsItsShareIndependently(t *testing.T) {
 }
 
 func TestPanicOnAnotherThreadReachesTheCaller(t *testing.T) {
-	e, _ := NewEngine(false)
+	e, _ := newProcessor(best, false)
 	e.SetThreads(2)
 	defer func() {
 		if got := recover(); got != "last item" {
@@ -234,7 +231,7 @@ func TestPanicOnAnotherThreadReachesTheCaller(t *testing.T) {
 func BenchmarkProducts(b *testing.B) {
 	for _, r := range supported() {
 		for _, bfloat16 := range []bool{false, true} {
-			e, err := newEngine(r, bfloat16)
+			e, err := newProcessor(r, bfloat16)
 			if err != nil {
 				continue
 			}

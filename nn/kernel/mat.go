@@ -1,6 +1,6 @@
-// Package kernel does all the arithmetic of package nn: matrix products,
-// attention and element-wise functions, on the widest instructions that the
-// processor has.
+// Package kernel does all the arithmetic of package nn: matrix products, attention
+// and element-wise functions. It defines what a [Device] computes, and is one for the
+// processor, on the widest instructions that it has.
 //
 // Every result is the same, bit for bit, on any number of threads: work is only
 // ever split between outputs, never inside one sum. Destinations come first in
@@ -47,8 +47,8 @@ func (m Mat) Repeat(n int) Mat { return Mat{n, m.Cols, 0, m.Data} }
 
 func (m Mat) from(i, j int) []float32 { return m.Data[i*m.Stride+j:] }
 
-// mustBe guards the assembly, which checks no bounds.
-func (m Mat) mustBe(rows, cols int) {
+// MustBe guards assembly and GPU code, which check no bounds.
+func (m Mat) MustBe(rows, cols int) {
 	if m.Rows != rows || m.Cols != cols || rows > 0 && len(m.Data) < (rows-1)*m.Stride+cols {
 		panic(fmt.Sprintf("kernel: got a %d×%d matrix of %d elements, want %d×%d", m.Rows, m.Cols, len(m.Data), rows, cols))
 	}
@@ -65,6 +65,17 @@ func (s Span) Rows() []int {
 	}
 	return rows
 }
+
+// Longest returns the greatest length among spans.
+func Longest(spans []Span) (n int) {
+	for _, span := range spans {
+		n = max(n, span.Len)
+	}
+	return n
+}
+
+// Column returns a view of values as one column.
+func Column(values []float32) Mat { return Mat{len(values), 1, 1, values} }
 
 // Of returns a view of the rows in s.
 func (m Mat) Of(s Span) Mat { return m.Slice(s.Start, s.Len) }

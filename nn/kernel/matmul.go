@@ -47,54 +47,46 @@ func (f *format) block(k int) int {
 	return roundUp(ceilDiv(k, ceilDiv(f.words(k), blockDepth)), panelWidth)
 }
 
-// Packed is a right operand that was laid out once for many products. Its memory
-// belongs to the engine that packed it.
-type Packed struct {
-	rows, cols int
-	panels     Mat // one a row
-}
-
-func (e *Engine) resize(p *Packed, rows, cols int) {
-	if p.rows != rows || p.cols != cols {
-		*p = Packed{rows, cols, e.packed.New(ceilDiv(cols, panelWidth), e.format.words(rows)*panelWidth)}
+// resize gives p a row of words for each panel.
+func (e *processor) resize(p *Packed, rows, cols int) {
+	if p.Rows != rows || p.Cols != cols {
+		*p = Packed{Rows: rows, Cols: cols, Words: e.packed.New(ceilDiv(cols, panelWidth), e.format.words(rows)*panelWidth)}
 	}
 }
 
 // widthAt returns the width of the panel that starts at column j of n.
 func widthAt(j, n int) int { return min(panelWidth, n-j) }
 
-// Pack sets p to b.
-func (e *Engine) Pack(p *Packed, b Mat) {
+func (e *processor) Pack(p *Packed, b Mat) {
 	e.resize(p, b.Rows, b.Cols)
-	e.strips(p.panels, b)
+	e.strips(p.Words, b)
 }
 
-func (e *Engine) strips(panels, b Mat) {
-	b.mustBe(b.Rows, b.Cols)
+func (e *processor) strips(panels, b Mat) {
+	b.MustBe(b.Rows, b.Cols)
 	e.each(panels.Rows, panels.Cols, func(i int) {
 		j := i * panelWidth
 		e.format.strip(panels.Row(i), b.from(0, j), b.Stride, b.Rows, widthAt(j, b.Cols))
 	})
 }
 
-// PackTransposed sets p to bᵀ.
-func (e *Engine) PackTransposed(p *Packed, b Mat) {
+func (e *processor) PackTransposed(p *Packed, b Mat) {
 	f := e.format
 	e.resize(p, b.Cols, b.Rows)
-	e.split(p.panels.Rows, p.panels.Cols, func(scratch *Arena, lo, hi int) {
+	e.split(p.Words.Rows, p.Words.Cols, func(scratch *Arena, lo, hi int) {
 		buffer := scratch.New(panelWidth, roundUp(f.words(b.Cols), cacheLine))
 		for i := lo; i < hi; i++ {
 			rows := f.inWords(buffer, b.Slice(i*panelWidth, widthAt(i*panelWidth, b.Rows)))
-			e.transpose(Mat{rows.Cols, rows.Rows, panelWidth, p.panels.Row(i)}, rows)
+			e.transpose(Mat{rows.Cols, rows.Rows, panelWidth, p.Words.Row(i)}, rows)
 		}
 	})
 }
 
 // transpose lets its last band of 8 rows overlap the one before, which is quicker
 // than finishing element by element.
-func (e *Engine) transpose(dst, src Mat) {
-	dst.mustBe(src.Cols, src.Rows)
-	src.mustBe(src.Rows, src.Cols)
+func (e *processor) transpose(dst, src Mat) {
+	dst.MustBe(src.Cols, src.Rows)
+	src.MustBe(src.Rows, src.Cols)
 	done := 0
 	if src.Rows >= 8 && src.Cols >= 8 {
 		done = src.Cols &^ 7
@@ -121,15 +113,14 @@ func (m Mat) orZeros(i, j int) ([]float32, int) {
 	return m.from(i, j), m.Stride
 }
 
-// Mul sets c = a·b + init. init may be c itself, a repeated row, or the zero Mat.
-func (e *Engine) Mul(c, a Mat, b *Packed, init Mat) {
-	c.mustBe(a.Rows, b.cols)
-	a.mustBe(c.Rows, b.rows)
+func (e *processor) Mul(c, a Mat, b *Packed, init Mat) {
+	c.MustBe(a.Rows, b.Cols)
+	a.MustBe(c.Rows, b.Rows)
 	if init.Data != nil {
-		init.mustBe(c.Rows, c.Cols)
+		init.MustBe(c.Rows, c.Cols)
 	}
-	tiles, panels := ceilDiv(c.Rows, tileRows), b.panels.Rows
-	cost := e.format.words(b.rows) * 4
+	tiles, panels := ceilDiv(c.Rows, tileRows), b.Words.Rows
+	cost := e.format.words(b.Rows) * 4
 	if tiles >= 2*len(e.scratch) { // rows keep each thread to the data it made
 		e.split(tiles, panels*cost, func(scratch *Arena, lo, hi int) {
 			e.mul(scratch, c, a, b, init, lo*tileRows, min(hi*tileRows, c.Rows), 0, panels)
@@ -142,7 +133,7 @@ func (e *Engine) Mul(c, a Mat, b *Packed, init Mat) {
 }
 
 // mul makes rows top to bottom of panels first to last, both exclusive at the end.
-func (e *Engine) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bottom, first, last int) {
+func (e *processor) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bottom, first, last int) {
 	if top == bottom {
 		return
 	}
@@ -158,8 +149,8 @@ func (e *Engine) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bottom,
 				j := p * panelWidth
 				start, startStride := sofar.orZeros(i, j)
 				// Weights seldom stay in cache from one use to the next.
-				next := b.panels.from(min(p+1, last-1), f.words(k)*panelWidth)
-				f.panel(c.from(i, j), start, left.Data, b.panels.from(p, f.words(k)*panelWidth),
+				next := b.Words.from(min(p+1, last-1), f.words(k)*panelWidth)
+				f.panel(c.from(i, j), start, left.Data, b.Words.from(p, f.words(k)*panelWidth),
 					c.Stride, startStride, left.Stride, 1, panelWidth, left.Rows, widthAt(j, c.Cols), left.Cols, next, pace(left.Rows))
 			}
 			sofar = c
@@ -167,13 +158,11 @@ func (e *Engine) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bottom,
 	}
 }
 
-// AddOuter adds aᵀ·b to c, and the sum of b's rows to sum unless that is the zero
-// Mat. These are the gradients of a linear layer's weights and bias.
-func (e *Engine) AddOuter(c, sum, a, b Mat) {
-	c.mustBe(a.Cols, b.Cols)
-	b.mustBe(a.Rows, c.Cols)
+func (e *processor) AddOuter(c, sum, a, b Mat) {
+	c.MustBe(a.Cols, b.Cols)
+	b.MustBe(a.Rows, c.Cols)
 	if sum.Data != nil {
-		sum.mustBe(1, c.Cols)
+		sum.MustBe(1, c.Cols)
 	}
 	if a.Rows == 0 {
 		return

@@ -1,37 +1,65 @@
 package kernel
 
-// The kernels in this file work row by row. A destination may be one of the sources.
+import "math"
 
 // rows calls body for each row of first, once the others are known to have its shape.
-func (e *Engine) rows(body func(i int), first Mat, others ...Mat) {
+func (e *processor) rows(body func(i int), first Mat, others ...Mat) {
 	for _, m := range others {
-		m.mustBe(first.Rows, first.Cols)
+		m.MustBe(first.Rows, first.Cols)
 	}
 	e.each(first.Rows, 2*first.Cols, body)
 }
 
-// Copy sets y = x.
-func (e *Engine) Copy(y, x Mat) { e.rows(func(i int) { copy(y.Row(i), x.Row(i)) }, y, x) }
+func (*processor) Clear(y Mat) {
+	if y.Stride == y.Cols {
+		clear(y.Data[:y.Rows*y.Cols])
+		return
+	}
+	for i := range y.Rows {
+		clear(y.Row(i))
+	}
+}
 
-// Scale sets y = a·x.
-func (e *Engine) Scale(y, x Mat, a float32) {
+func (e *processor) Copy(y, x Mat) { e.rows(func(i int) { copy(y.Row(i), x.Row(i)) }, y, x) }
+
+func (e *processor) Scale(y, x Mat, a float32) {
 	e.rows(func(i int) { e.routines.scale(y.Row(i), x.Row(i), a) }, y, x)
 }
 
-// Add sets z = x + y.
-func (e *Engine) Add(z, x, y Mat) {
+func (e *processor) Add(z, x, y Mat) {
 	e.rows(func(i int) { e.routines.add(z.Row(i), x.Row(i), y.Row(i)) }, z, x, y)
 }
 
-// Gather sets row i of y to row index[i] of x.
-func (e *Engine) Gather(y, x Mat, index []int) {
-	y.mustBe(len(index), x.Cols)
+func (e *processor) ScaleRows(y, x, a Mat) {
+	a.MustBe(x.Rows, 1)
+	e.rows(func(i int) { e.routines.scale(y.Row(i), x.Row(i), a.Row(i)[0]) }, y, x)
+}
+
+func (e *processor) AddDots(sums, x, y Mat, gain float32) {
+	sums.MustBe(x.Rows, 1)
+	e.rows(func(i int) {
+		sum, other := &sums.Row(i)[0], y.Row(i)
+		for j, v := range x.Row(i) {
+			*sum += gain * v * other[j]
+		}
+	}, x, y)
+}
+
+func (e *processor) Shares(y, x Mat) {
+	y.MustBe(x.Rows, 2)
+	e.rows(func(i int) {
+		odds := math.Exp(float64(min(max(x.Row(i)[0], -40), 40)))
+		y.Row(i)[0], y.Row(i)[1] = float32(odds/(1+odds)), float32(1/(1+odds))
+	}, x)
+}
+
+func (e *processor) Gather(y, x Mat, index []int) {
+	y.MustBe(len(index), x.Cols)
 	e.rows(func(i int) { copy(y.Row(i), x.Row(index[i])) }, y)
 }
 
-// ScatterAdd is the transpose of Gather: it adds row i of y to row index[i] of x.
-func (e *Engine) ScatterAdd(x, y Mat, index []int) {
-	y.mustBe(len(index), x.Cols)
+func (e *processor) ScatterAdd(x, y Mat, index []int) {
+	y.MustBe(len(index), x.Cols)
 	e.split(x.Rows, y.Rows*y.Cols/x.Rows, func(_ *Arena, lo, hi int) {
 		for i, to := range index {
 			if lo <= to && to < hi {
@@ -41,23 +69,17 @@ func (e *Engine) ScatterAdd(x, y Mat, index []int) {
 	})
 }
 
-// Tanh sets y = tanh x.
-func (e *Engine) Tanh(y, x Mat) { e.rows(func(i int) { e.routines.tanh(y.Row(i), x.Row(i)) }, y, x) }
+func (e *processor) Tanh(y, x Mat) { e.rows(func(i int) { e.routines.tanh(y.Row(i), x.Row(i)) }, y, x) }
 
-// TanhGrad sets dx from the gradient and the value of y = tanh x.
-func (e *Engine) TanhGrad(dx, dy, y Mat) {
+func (e *processor) TanhGrad(dx, dy, y Mat) {
 	e.rows(func(i int) { e.routines.tanhGrad(dx.Row(i), dy.Row(i), y.Row(i)) }, dx, dy, y)
 }
 
-// WherePositive sets y to x where test > 0, and to 0 elsewhere. It serves both the
-// rectifier and its gradient.
-func (e *Engine) WherePositive(y, x, test Mat) {
+func (e *processor) WherePositive(y, x, test Mat) {
 	e.rows(func(i int) { e.routines.wherePositive(y.Row(i), x.Row(i), test.Row(i)) }, y, x, test)
 }
 
-// Dropout sets y to x with a share rate of its elements zeroed, and the rest scaled
-// to make up for them. The same seed and shape zero the same elements.
-func (e *Engine) Dropout(y, x Mat, rate float32, seed uint32) {
+func (e *processor) Dropout(y, x Mat, rate float32, seed uint32) {
 	e.rows(func(i int) {
 		e.routines.dropout(y.Row(i), x.Row(i), seed+uint32(i*y.Cols), rate*(1<<24)-1, 1/(1-rate))
 	}, y, x)
@@ -66,38 +88,33 @@ func (e *Engine) Dropout(y, x Mat, rate float32, seed uint32) {
 // cellCost is the work of one unit of an LSTM, in elements touched.
 const cellCost = 12
 
-// Cell takes one LSTM step from the cell state before. It overwrites gates with
-// what CellGrad needs.
-func (e *Engine) Cell(h, c, gates, before Mat) {
-	gates.mustBe(h.Rows, 4*h.Cols)
-	c.mustBe(h.Rows, h.Cols)
-	before.mustBe(h.Rows, h.Cols)
+func (e *processor) Cell(h, c, gates, before Mat) {
+	gates.MustBe(h.Rows, 4*h.Cols)
+	c.MustBe(h.Rows, h.Cols)
+	before.MustBe(h.Rows, h.Cols)
 	e.each(h.Rows, cellCost*h.Cols, func(i int) { e.routines.cell(h.Row(i), c.Row(i), gates.Row(i), before.Row(i)) })
 }
 
-// CellGrad overwrites gates with their gradient, and dc with that of the state before.
-func (e *Engine) CellGrad(gates, dc, dh, c, before Mat) {
-	gates.mustBe(dh.Rows, 4*dh.Cols)
+func (e *processor) CellGrad(gates, dc, dh, c, before Mat) {
+	gates.MustBe(dh.Rows, 4*dh.Cols)
 	for _, m := range [...]Mat{dc, c, before} {
-		m.mustBe(dh.Rows, dh.Cols)
+		m.MustBe(dh.Rows, dh.Cols)
 	}
 	e.each(dh.Rows, cellCost*dh.Cols, func(i int) {
 		e.routines.cellGrad(gates.Row(i), dc.Row(i), dh.Row(i), c.Row(i), before.Row(i))
 	})
 }
 
-// Norm is layer normalisation. The two rows of affine are the gain and the bias.
-func (e *Engine) Norm(y, x, affine Mat) {
-	affine.mustBe(2, x.Cols)
+func (e *processor) Norm(y, x, affine Mat) {
+	affine.MustBe(2, x.Cols)
 	gain, bias, share := affine.Row(0), affine.Row(1), 1/float32(x.Cols)
 	e.rows(func(i int) { e.routines.norm(y.Row(i), x.Row(i), gain, bias, share) }, y, x)
 }
 
-// NormGrad turns d from the gradient of Norm's y into that of x, and adds to dAffine.
-func (e *Engine) NormGrad(d, dAffine, x, affine Mat) {
+func (e *processor) NormGrad(d, dAffine, x, affine Mat) {
 	const chunk = 64 // rows in a partial sum, whatever the number of threads
-	d.mustBe(x.Rows, x.Cols)
-	affine.mustBe(2, x.Cols)
+	d.MustBe(x.Rows, x.Cols)
+	affine.MustBe(2, x.Cols)
 	chunks, gain, share := ceilDiv(x.Rows, chunk), affine.Row(0), 1/float32(x.Cols)
 	e.shared.Reset()
 	partial := e.shared.Zeros(2*chunks, x.Cols)
