@@ -9,6 +9,8 @@ import (
 	"github.com/ctrltext/ctrltext/baselines/mast"
 	"github.com/ctrltext/ctrltext/baselines/outputs"
 	"github.com/ctrltext/ctrltext/baselines/rule"
+	"github.com/ctrltext/ctrltext/baselines/sampler"
+	"github.com/ctrltext/ctrltext/baselines/unchanged"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics"
 	"github.com/ctrltext/ctrltext/metrics/classifier"
@@ -28,6 +30,8 @@ func Builtin() App {
 			advst.Method,
 			models.LSTM,
 			models.Transformer,
+			unchanged.Method,
+			sampler.Method,
 			exec.Method,
 			outputs.Method,
 		},
@@ -38,6 +42,14 @@ func Builtin() App {
 			metrics.StyleBLEUReleased,
 			metrics.Verbatim,
 			metrics.Perplexity,
+			metrics.Readability,
+			metrics.Relatedness,
+			metrics.LMScore,
+			metrics.ControlAgreement,
+			metrics.FleschKincaid,
+			metrics.HeldOutPerplexity,
+			metrics.BLEU,
+			metrics.InputBLEU,
 		},
 		Commands: []*cobra.Command{benchCommand()},
 		Kernel:   runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()},

@@ -22,10 +22,14 @@ func builtins() []builtin {
 	const (
 		rotowire = "RotoWire (Wiseman et al., 2017), as prepared by the paper's authors"
 		e2e      = "E2E (Novikova et al., 2017; Dušek et al., 2019), as prepared by the paper's authors"
+		informal = "Jain et al. (2019); with WordNet 3.0, the CMU dictionary and English text from NLTK and WikiText-2"
+		simple   = "Wikipedia sentences and their simplifications (Xu et al., 2016), as prepared by Nisioi et al. (2017)"
 		invented = "generated from templates; all names and facts are fictional"
 	)
 	basketball := []string{"precision", "recall", "style_bleu", "style_bleu_released", "verbatim", "perplexity"}
 	dining := classifiedMetrics()
+	formal := []string{"readability", "relatedness", "lm_score", "control_agreement", "flesch_kincaid", "heldout_perplexity", "input_bleu"}
+	answered := append([]string{"bleu"}, formal...)
 	spelledOut := Sentence{"<", "U", "N", "K", ">"}
 	return []builtin{
 		{
@@ -41,12 +45,28 @@ func builtins() []builtin {
 			restaurantRelease.loader(asReleased),
 		},
 		{
+			Info{Name: "formalization", Title: "Informal Sentences", Credit: informal, Unanswered: true, Metrics: formal},
+			inEnglish(formalizationFiles, formalization),
+		},
+		{
+			Info{Name: "simplification", Title: "Reversed Simplification", Credit: simple, Metrics: answered},
+			inEnglish(simplificationFiles, simplification),
+		},
+		{
 			Info{Name: "sample-basketball", Title: "Basketball (generated data)", Credit: invented, Generated: true, Metrics: basketball, ReleasedMask: spelledOut},
 			generator{seed: 1, invent: sample.Basketball, differ: addOrDelete}.load,
 		},
 		{
 			Info{Name: "sample-restaurant", Title: "Restaurants (generated data)", Credit: invented, Generated: true, Metrics: dining},
 			generator{seed: 2, invent: sample.Restaurant, differ: addAndDelete}.load,
+		},
+		{
+			Info{Name: "sample-formalization", Title: "Informal Sentences (generated data)", Credit: invented, Generated: true, Unanswered: true, Metrics: formal},
+			sampleRewriting,
+		},
+		{
+			Info{Name: "sample-simplification", Title: "Reversed Simplification (generated data)", Credit: invented, Generated: true, Metrics: answered},
+			sampleRewriting,
 		},
 	}
 }

@@ -10,7 +10,7 @@ import (
 type Dataset struct {
 	Info
 	Train, Dev, Test []Instance
-	// Hash identifies the instances of all three splits.
+	// Hash identifies the instances of all three splits, and any Language.
 	Hash string
 	// PairsHash identifies the pairs (x, y) alone. Judges learn from nothing else,
 	// so datasets that differ only in their references can share them.
@@ -49,7 +49,7 @@ func New(info Info, train, dev, test []Instance) *Dataset {
 			buf = appendPair(buf[:0], in.Record, in.Sentence)
 			pairs.Write(buf)
 			buf = appendPair(buf[:0], in.ReferenceRecord, in.Reference)
-			references.Write(buf)
+			references.Write(append(buf, in.Level...))
 		}
 		pairs.Write([]byte{'\f'})
 	}

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/ctrltext/ctrltext/corpus/download"
@@ -62,4 +63,33 @@ func (g generator) candidates(r *rand.Rand, x Record, train []Instance) []Instan
 		}
 	}
 	return found
+}
+
+// sampleRewriting makes plain sentences, their formal versions unless the dataset
+// is unanswered, and a language to go with them.
+func sampleRewriting(_ context.Context, info Info, _ *download.Fetcher) (*Dataset, error) {
+	const train, dev, test, general = 1000, 100, 100, 3000
+	r := rand.New(rand.NewPCG(3, 0))
+	var all []Instance
+	for seen := map[string]bool{}; len(all) < train+dev+test; {
+		plain, formal := sample.Remark(r)
+		if info.Unanswered {
+			formal = nil
+		}
+		if key := Sentence(plain).String(); !seen[key] {
+			seen[key], all = true, append(all, Instance{Input{Reference: plain}, formal})
+		}
+	}
+	text := make([]Sentence, 2*general)
+	for i := range text {
+		text[i] = sample.Prose(r)
+	}
+	language := &Language{
+		Hash:      hashOf(fmt.Sprint(text)),
+		Text:      func() []Sentence { return text[:general] },
+		HeldApart: func() []Sentence { return text[general:] },
+		Lexicon:   sample.Lexicon,
+		Syllables: func() map[string]int { return nil },
+	}
+	return newRewriting(info, all[:train:train], all[train:][:dev:dev], all[train+dev:]).withLanguage(language), nil
 }

@@ -14,7 +14,7 @@ type Stats struct {
 type SplitStats struct {
 	Split          string  `json:"split"`
 	Instances      int     `json:"instances"`
-	Tokens         int     `json:"tokens"`          // in the sentences y
+	Tokens         int     `json:"tokens"`          // in the sentences y, or else the inputs
 	SentenceLength float64 `json:"sentence_length"` // mean tokens
 	Types          int     `json:"types"`           // distinct data types
 	RecordLength   float64 `json:"record_length"`   // mean tuples
@@ -50,7 +50,9 @@ func (d *Dataset) Stats() Stats {
 func measure(split string, instances []Instance) SplitStats {
 	tokens, tuples, types := 0, 0, map[string]bool{}
 	for _, in := range instances {
-		tokens += len(in.Sentence)
+		if tokens += len(in.Sentence); in.Sentence == nil {
+			tokens += len(in.Reference)
+		}
 		tuples += len(in.Record)
 		for _, t := range in.Record {
 			types[t.Type] = true
@@ -78,6 +80,9 @@ func (d *Dataset) overlaps() []Overlap {
 			}
 		}
 		return o
+	}
+	if d.Language != nil {
+		return []Overlap{overlap("test inputs that are also training inputs", reference, d.Train, reference)}
 	}
 	return []Overlap{
 		overlap("test pairs (x, y) that are the (x′, y′) of a training row", pair, d.Train, referencePair),

@@ -44,7 +44,7 @@ type loader struct {
 }
 
 // plainKeys are the keys whose value replaces the inherited one.
-var plainKeys = []string{"name", "title", "datasets", "seeds", "metrics", "precision", "published", "claims", "study"}
+var plainKeys = []string{"name", "title", "datasets", "seeds", "metrics", "precision", "published", "claims", "study", "vectors"}
 
 func (l *loader) readFile(s source, depth int) error {
 	root, err := s.read()
@@ -123,6 +123,10 @@ func (l *loader) set(f field) (err error) {
 		err = l.readClaims(f.value)
 	case "study":
 		err = l.readStudy(f.value)
+	case "vectors":
+		s.Vectors, err = named(func(path string) (*corpus.WordVectors, error) {
+			return corpus.ReadVectors(Resolve(f.value.dir, path))
+		})(f.value)
 	}
 	return err
 }

@@ -34,6 +34,8 @@ type Score struct {
 	// Selects marks the scores, from 0 to 100, that choose checkpoints on the
 	// datasets that usually report them.
 	Selects bool
+	// NeedsLevel marks a score that means nothing for a system that is asked for no level.
+	NeedsLevel bool
 	// Value turns Verdict.Stats, summed over any set of sentences, into the score.
 	// It is finite for all sums, zeros included.
 	Value func(sum []float64) float64

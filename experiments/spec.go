@@ -30,7 +30,9 @@ type Spec struct {
 	Datasets    []corpus.Info
 	// Local holds, by name, those of them that were read from folders.
 	Local map[string]*corpus.Dataset
-	Seeds []uint64
+	// Vectors is nil unless the spec names a file of word vectors.
+	Vectors *corpus.WordVectors
+	Seeds   []uint64
 	// Columns is empty where each dataset reports its usual scores.
 	Columns   []Column
 	Precision Precision
@@ -47,7 +49,7 @@ type Spec struct {
 // An Entry is one system of a spec, or one point of a system's sweep.
 type Entry struct {
 	Name string
-	// Family is the name without the swept settings.
+	// Family is the name without the level and the swept settings.
 	Family string
 	Block  string
 	Method Method

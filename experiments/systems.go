@@ -9,12 +9,18 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 )
 
+// A Leveled system is asked for some levels unless its spec lists others.
+type Leveled interface {
+	Levels() []corpus.Level
+}
+
 // A draft is a system whose settings may still be overridden.
 type draft struct {
 	at          string
 	name, block string
 	method      Method
 	datasets    []corpus.Info
+	levels      []corpus.Level
 	assignments []assignment // later ones win
 }
 
@@ -24,7 +30,7 @@ type assignment struct {
 	swept bool
 }
 
-var systemKeys = []string{"name", "use", "with", "sweep", "block", "datasets"}
+var systemKeys = []string{"name", "use", "with", "sweep", "block", "datasets", "levels"}
 
 // readSystems adds new systems, and changes the inherited ones of the same name.
 func (l *loader) readSystems(n node) error {
@@ -100,6 +106,9 @@ func (l *loader) draftFor(item node, keys map[string]node) (*draft, error) {
 		return nil, item.errorf("the name %q is kept for the human sentences, which every table has", Human)
 	}
 	d := &draft{at: item.at, name: name, method: method}
+	if leveled, ok := method.New().(Leveled); ok {
+		d.levels = leveled.Levels()
+	}
 	for _, f := range l.common {
 		d.offer(f)
 	}
@@ -118,6 +127,11 @@ func (d *draft) update(keys map[string]node, dataset func(node) (corpus.Info, er
 			return err
 		}
 	}
+	if n, ok := keys["levels"]; ok {
+		if d.levels, err = distinct(n, named(FindLevel)); err != nil {
+			return err
+		}
+	}
 	for _, key := range []string{"with", "sweep"} {
 		fields, err := keys[key].mapping()
 		if err != nil {
@@ -128,6 +142,11 @@ func (d *draft) update(keys map[string]node, dataset func(node) (corpus.Info, er
 		}
 	}
 	return nil
+}
+
+// FindLevel finds a level by name.
+func FindLevel(name string) (corpus.Level, error) {
+	return find("level", name, corpus.Levels(), func(l corpus.Level) string { return string(l) })
 }
 
 // assign gives a setting a value, which ends any earlier sweep of it.
@@ -143,13 +162,13 @@ func (d *draft) offer(f field) {
 	}
 }
 
-// expand returns an entry for each combination of swept values, up to limit.
+// expand returns an entry for each combination of level and swept values, up to limit.
 func (d *draft) expand(limit int) ([]Entry, error) {
 	tooMany := fmt.Errorf("%s: the spec has more than %d systems, counting each point of a sweep", d.at, maxEntries)
-	if limit < 1 {
+	entries := d.atLevels()
+	if len(entries) > limit {
 		return nil, tooMany
 	}
-	entries := []Entry{{Name: d.name, Family: d.name, Block: d.block, Method: d.method, datasets: d.datasets}}
 	for _, a := range d.assignments {
 		values := []node{a.value}
 		if a.swept {
@@ -175,6 +194,18 @@ func (d *draft) expand(limit int) ([]Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+func (d *draft) atLevels() (entries []Entry) {
+	e := Entry{Name: d.name, Family: d.name, Block: d.block, Method: d.method, datasets: d.datasets}
+	if len(d.levels) == 0 {
+		return []Entry{e}
+	}
+	for _, e.Level = range d.levels {
+		e.Name = d.name + "/" + string(e.Level)
+		entries = append(entries, e)
+	}
+	return entries
 }
 
 func (e Entry) with(change field, swept bool) Entry {

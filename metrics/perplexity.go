@@ -31,10 +31,7 @@ var Perplexity = experiments.Metric{
 		Title:         "Perplexity",
 		Aspect:        experiments.Fluency,
 		LowerIsBetter: true,
-		Value: func(sum []float64) float64 {
-			surprise, predictions := sum[0], sum[1]
-			return math.Exp(surprise / max(predictions, 1))
-		},
+		Value:         perplexity,
 	}},
 	Estimate: perToken(400*time.Nanosecond, 500*time.Nanosecond),
 	Prepare:  preparePerplexity,
@@ -53,10 +50,17 @@ func preparePerplexity(_ context.Context, data *corpus.Dataset, _ experiments.Re
 		examine: func(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
 			words := classes.apply(output, slices.Concat(in.Record, in.ReferenceRecord))
 			model := models[1-half(in.Reference)]
-			return experiments.Verdict{Stats: []float64{-model.LogProb(words), float64(len(words) + 1)}}
+			return experiments.Verdict{Stats: surprise(model, words)}
 		},
 	}, nil
 }
+
+// surprise returns the statistics of perplexity: −log p, and the number of predictions.
+func surprise(model *ngram.Model, words []string) []float64 {
+	return []float64{-model.LogProb(words), float64(len(words) + 1)}
+}
+
+func perplexity(sum []float64) float64 { return math.Exp(mean(sum)) }
 
 // half puts a sentence in half 0 or 1 of the training split, by its text.
 func half(s corpus.Sentence) uint32 { return crc32.ChecksumIEEE([]byte(s.String())) % 2 }

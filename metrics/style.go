@@ -28,7 +28,7 @@ var StyleBLEUReleased = styleMetric(
 // styleMetric completes a score. Where spell gives no mask, it is one token.
 func styleMetric(score experiments.Score, spell func(corpus.Info) corpus.Sentence) experiments.Metric {
 	score.Aspect = experiments.Style
-	score.Value = func(sum []float64) float64 { return bleu.Stats(sum).Score() }
+	score.Value = bleuValue
 	return experiments.Metric{
 		Name:     score.Name,
 		Version:  1,
@@ -49,6 +49,8 @@ func styleMetric(score experiments.Score, spell func(corpus.Info) corpus.Sentenc
 		},
 	}
 }
+
+func bleuValue(sum []float64) float64 { return bleu.Stats(sum).Score() }
 
 // A masker hides the content of sentences, so that only their style is compared.
 type masker struct {

@@ -31,6 +31,9 @@ type File struct {
 	Path   string
 	Size   int64
 	SHA256 string // in lower-case hexadecimal
+	// Members, if not nil, pins a zip archive by the SHA-256 of the members that
+	// matter, so that it may be repacked. Size is then only a limit.
+	Members map[string]string
 }
 
 // URL returns the file's public address.
@@ -43,6 +46,9 @@ func (f File) URL() string {
 
 // read returns what r holds, if that is exactly the file.
 func (f File) read(r io.Reader) ([]byte, error) {
+	if f.Members != nil {
+		return f.readArchive(r)
+	}
 	data := make([]byte, f.Size)
 	if n, err := io.ReadFull(r, data); err != nil {
 		return nil, fmt.Errorf("it ends after %d of %d bytes: %w", n, f.Size, err)
@@ -50,11 +56,15 @@ func (f File) read(r io.Reader) ([]byte, error) {
 	if n, _ := io.CopyN(io.Discard, r, 1); n > 0 {
 		return nil, fmt.Errorf("it is longer than the expected %d bytes", f.Size)
 	}
+	return data, checkHash("it", data, f.SHA256)
+}
+
+func checkHash(name string, data []byte, want string) error {
 	sum := sha256.Sum256(data)
-	if got := hex.EncodeToString(sum[:]); got != f.SHA256 {
-		return nil, fmt.Errorf("it is damaged: its SHA-256 is %s, not %s", got, f.SHA256)
+	if got := hex.EncodeToString(sum[:]); got != want {
+		return fmt.Errorf("%s is damaged: its SHA-256 is %s, not %s", name, got, want)
 	}
-	return data, nil
+	return nil
 }
 
 // readUnder reads the file from a folder that is laid out as a mirror.

@@ -45,6 +45,9 @@ func (f *Fetcher) get(ctx context.Context, address string, file File) ([]byte, e
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
+	if f.Progress != nil && done < file.Size { // An archive's size is only a limit.
+		f.Progress(path.Base(file.Path), file.Size, file.Size)
+	}
 	return data, nil
 }
 
