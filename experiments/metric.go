@@ -36,10 +36,6 @@ type Score struct {
 	Selects bool
 	// NeedsLevel marks a score that means nothing for a system that is asked for no level.
 	NeedsLevel bool
-	// Decimals is how many tables print; 0 means the usual two.
-	Decimals int
-	// Note is printed under each table that has the column.
-	Note string
 	// Value turns Verdict.Stats, summed over any set of sentences, into the score.
 	// It is finite for all sums, zeros included.
 	Value func(sum []float64) float64

@@ -39,16 +39,8 @@ func rewriting(score experiments.Score, learning time.Duration, prepare func(*co
 // mean is the Value of statistics that begin with a sum and a count.
 func mean(sum []float64) float64 { return sum[0] / max(sum[1], 1) }
 
-// rewarded describes one of the three parts of the cumulative score G.
-func rewarded(name, title string, aspect experiments.Aspect) experiments.Score {
-	return experiments.Score{
-		Name: name, Title: title, Aspect: aspect, Decimals: 3, Value: mean,
-		Note: "Systems are trained to raise readability, relatedness and LM score, so these flatter them. Held-out perplexity is independent.",
-	}
-}
-
 // Readability is the authors' measure of formality: characters per token, over 10.
-var Readability = rewriting(rewarded("readability", "Readability", experiments.Style), 0,
+var Readability = rewriting(experiments.Score{Name: "readability", Title: "Readability", Aspect: experiments.Style, Value: mean}, 0,
 	func(*corpus.Language) (string, measure) {
 		return "unit:characters", func(_ corpus.Instance, output corpus.Sentence) []float64 {
 			return []float64{readability.SizeOf(output).Score(), 1}
@@ -66,7 +58,7 @@ var FleschKincaid = rewriting(experiments.Score{Name: "flesch_kincaid", Title: "
 	})
 
 // Relatedness says how close the words that an output brings are to those that it drops.
-var Relatedness = rewriting(rewarded("relatedness", "Relatedness", experiments.Content), 15*time.Microsecond,
+var Relatedness = rewriting(experiments.Score{Name: "relatedness", Title: "Relatedness", Aspect: experiments.Content, Value: mean}, 15*time.Microsecond,
 	func(l *corpus.Language) (string, measure) {
 		space, signature := reward.Space(l), fmt.Sprintf("vectors:ppmi-svd|width:%d", reward.Width)
 		if l.Vectors != nil {
@@ -80,7 +72,7 @@ var Relatedness = rewriting(rewarded("relatedness", "Relatedness", experiments.C
 var modelSignature = fmt.Sprintf("order:%d|smooth:kneser-ney|case:lower", reward.Order)
 
 // LMScore is the authors' measure of fluency.
-var LMScore = rewriting(rewarded("lm_score", "LM score", experiments.Fluency), 8*time.Microsecond,
+var LMScore = rewriting(experiments.Score{Name: "lm_score", Title: "LM score", Aspect: experiments.Fluency, Value: mean}, 8*time.Microsecond,
 	func(l *corpus.Language) (string, measure) {
 		model := reward.Model(l)
 		return modelSignature, func(_ corpus.Instance, output corpus.Sentence) []float64 {
