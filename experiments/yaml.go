@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,12 +21,17 @@ type yamlReader struct {
 	dir     string
 	locate  func(line int) string
 	anchors map[string]anchor
-	size    int // values read so far, aliases expanded
+	size    extent // of what has been read, aliases expanded
 }
+
+// maxText bounds the bytes of a file's keys and values, aliases expanded.
+const maxText = 4 * maxBytes
+
+type extent struct{ values, text int }
 
 type anchor struct {
 	node node
-	size int
+	size extent
 }
 
 // parseYAML reads one document. Its paths are relative to dir, and locate names
@@ -82,7 +88,7 @@ func checkNesting(tokens token.Tokens, locate func(line int) string) error {
 
 func (r *yamlReader) read(source ast.Node) (node, error) {
 	n := node{at: r.locate(source.GetToken().Position.Line), dir: r.dir}
-	if err := r.grow(n, 1); err != nil {
+	if err := r.grow(n, extent{values: 1}); err != nil {
 		return n, err
 	}
 	switch source := source.(type) {
@@ -91,7 +97,7 @@ func (r *yamlReader) read(source ast.Node) (node, error) {
 	case *ast.AnchorNode:
 		before := r.size
 		value, err := r.read(source.Value)
-		r.anchors[source.Name.GetToken().Value] = anchor{value, r.size - before}
+		r.anchors[source.Name.GetToken().Value] = anchor{value, extent{r.size.values - before.values, r.size.text - before.text}}
 		return value, err
 	case *ast.AliasNode:
 		target, ok := r.anchors[source.Value.GetToken().Value]
@@ -114,14 +120,18 @@ func (r *yamlReader) read(source ast.Node) (node, error) {
 	case *ast.TagNode:
 		return n, n.errorf("YAML tags such as %s are not supported", source.GetToken().Value)
 	case ast.ScalarNode:
-		return readScalar(n, source)
+		n, err := readScalar(n, source)
+		return n, cmp.Or(err, r.grow(n, extent{text: len(n.text)}))
 	default:
 		return n, n.errorf("unexpected %s", source.Type())
 	}
 }
 
-func (r *yamlReader) grow(n node, values int) error {
-	if r.size += values; r.size > maxValues {
+func (r *yamlReader) grow(n node, by extent) error {
+	if r.size.text += by.text; r.size.text > maxText {
+		return n.errorf("more than %d KiB of text, counting what aliases repeat", maxText>>10)
+	}
+	if r.size.values += by.values; r.size.values > maxValues {
 		return n.errorf("more than %d values, counting those that aliases repeat", maxValues)
 	}
 	return nil
@@ -144,6 +154,9 @@ func (r *yamlReader) readMap(n node, source ast.MapNode) (node, error) {
 			continue
 		}
 		key := entries.Key().GetToken()
+		if err := r.grow(n, extent{text: len(key.Value)}); err != nil {
+			return n, err
+		}
 		n.fields = append(n.fields, field{r.locate(key.Position.Line), key.Value, value})
 	}
 	for _, m := range merged {

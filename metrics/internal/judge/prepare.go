@@ -9,11 +9,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/nn"
+)
+
+const (
+	// stateFile holds a training that is not yet complete.
+	stateFile = "state.safetensors"
+	saveEvery = 45 * time.Second
 )
 
 // A Trained judge knows its accuracy and the hash of its weights.
@@ -57,7 +64,11 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, course 
 	if err := nn.Save(weights, r.params.Tensors()); err != nil {
 		return t, err
 	}
-	return t, renameio.WriteFile(summary, data, 0o644) // last, since it marks the judge as whole
+	// The summary comes after the weights, since it marks the judge as whole.
+	if err := renameio.WriteFile(summary, data, 0o644, renameio.WithTempDir(res.Dir)); err != nil {
+		return t, err
+	}
+	return t, os.Remove(filepath.Join(res.Dir, stateFile))
 }
 
 func (r *Reader) hash() string {
@@ -74,13 +85,25 @@ func (r *Reader) train(ctx context.Context, res experiments.Resources, course Co
 	g := nn.NewGraph(r.engine)
 	g.Minimize(r.output.Loss(g, r.ponder(g), &r.labels))
 	adam := nn.NewAdam(r.engine, r.params, clip)
+	state := filepath.Join(res.Dir, stateFile)
+	if err := nn.Load(state, adam.Tensors()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	learnt, saved := adam.Updates(), time.Now()
 	for update := range r.design.Updates {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+		// Draw may have a state of its own, so a resumed training draws its past again.
 		cases := course.Draw(update)
 		if len(cases) == 0 {
 			continue
+		}
+		if learnt--; learnt >= 0 {
+			continue
+		}
+		if stopped := ctx.Err(); stopped != nil || time.Since(saved) > saveEvery {
+			if err := errors.Join(stopped, nn.Save(state, adam.Tensors())); err != nil {
+				return err
+			}
+			saved = time.Now()
 		}
 		r.feed(cases)
 		r.engine.SetThreads(res.Threads())
@@ -94,7 +117,7 @@ func (r *Reader) train(ctx context.Context, res experiments.Resources, course Co
 		}
 		res.Progress(done)
 	}
-	return nil
+	return nn.Save(state, adam.Tensors()) // The audit takes time too.
 }
 
 // Updates returns the length of training: some epochs, within fixed bounds.
