@@ -18,6 +18,7 @@ import (
 	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // Exit statuses. The Makefile relies on exitUnavailable.
@@ -53,6 +54,9 @@ func (a App) Main() int {
 		return exitInterrupted
 	}
 	fmt.Fprintln(os.Stderr, "ctrltext:", err)
+	if runlog.IsFull(err) {
+		fmt.Fprintln(os.Stderr, "ctrltext: the disk is full; finished work is kept. Make room, as `ctrltext clean` does, and repeat the command")
+	}
 	if errors.Is(err, download.ErrUnavailable) {
 		return exitUnavailable
 	}
@@ -85,6 +89,7 @@ func (a App) execute(ctx context.Context) error {
 	}
 	root.AddCommand(a.runCommand(), reportCommand(), compareCommand(), a.scoreCommand(), dataCommand())
 	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), rateCommand())
+	root.AddCommand(statusCommand(), a.verifyCommand(), cleanCommand(), a.jobCommand())
 	root.AddCommand(a.Commands...)
 	return root.ExecuteContext(ctx)
 }

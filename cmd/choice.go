@@ -18,44 +18,48 @@ type runChoice struct {
 	out, experiment, dataset, system string
 	seed                             uint64
 	device                           experiments.Device
+	vectors                          *corpus.WordVectors
 	anySeed                          bool
 }
 
-// findRun finds a finished run, and loads the data that it learnt from.
+// findRun finds a finished run that can write again.
 func (a App) findRun(ctx context.Context, progress io.Writer, choice runChoice) (runs.Finished, error) {
-	machine, err := a.machine(choice.device)
-	f := runs.Finished{Out: choice.out, Machine: machine}
-	if err != nil {
-		return f, err
-	}
 	log, err := runlog.Open(ctx, choice.out)
 	if err != nil {
-		return f, err
+		return runs.Finished{}, err
 	}
 	defer log.Close()
-	experiment, err := log.Experiment(ctx, choice.experiment)
+	f, _, err := a.findLogged(ctx, progress, log, choice)
 	if err != nil {
-		return f, err
-	}
-	var table runlog.Table
-	if table, f.Data, err = choice.table(ctx, progress, experiment.Tables); err != nil {
-		return f, err
-	}
-	row, err := choice.row(table)
-	if err != nil {
-		return f, err
-	}
-	if f.Run, err = choice.run(row); err != nil {
-		return f, err
-	}
-	if f.Method, err = a.catalog().Method(f.Run.Method); err != nil {
 		return f, err
 	}
 	if f.Method.ReadyMade {
-		return f, fmt.Errorf("%s holds ready-made sentences, and can write no others", row.System)
+		return f, fmt.Errorf("%s holds ready-made sentences, and can write no others", choice.system)
 	}
+	f.Machine, err = a.machine(choice.device)
+	return f, err
+}
+
+// findLogged finds a finished run and its table, and loads the data that it learnt from.
+func (a App) findLogged(ctx context.Context, progress io.Writer, log *runlog.Log, choice runChoice) (f runs.Finished, table runlog.Table, err error) {
+	f.Out = choice.out
+	experiment, err := log.Experiment(ctx, choice.experiment)
+	if err != nil {
+		return f, table, err
+	}
+	if table, f.Data, err = choice.table(ctx, progress, experiment.Tables); err != nil {
+		return f, table, err
+	}
+	row, err := choice.row(table)
+	if err != nil {
+		return f, table, err
+	}
+	if f.Run, err = choice.run(row); err != nil {
+		return f, table, err
+	}
+	f.Method, err = a.catalog().Method(f.Run.Method)
 	f.Method.NeedsReferenceRecord = row.NeedsReferenceRecord
-	return f, nil
+	return f, table, err
 }
 
 func (c runChoice) table(ctx context.Context, progress io.Writer, tables []runlog.Table) (runlog.Table, *corpus.Dataset, error) {
@@ -74,12 +78,12 @@ func (c runChoice) table(ctx context.Context, progress io.Writer, tables []runlo
 	if err != nil {
 		return runlog.Table{}, nil, fmt.Errorf("%w (%s)", err, hint)
 	}
-	data := datasets[0]
+	data := datasets[0].WithVectors(c.vectors)
 	switch i := slices.Index(names, data.Name); {
 	case i < 0:
 		return runlog.Table{}, nil, fmt.Errorf("nothing has learnt from %s: %s", data.Name, hint)
 	case tables[i].Hash != data.Hash:
-		return runlog.Table{}, nil, fmt.Errorf("%s is not the data that %s learnt from; if it has changed, run the spec again", c.dataset, c.experiment)
+		return runlog.Table{}, nil, fmt.Errorf("%s is not the data that %s learnt from; if the spec has word vectors, give --vectors, and if the data has changed, run the spec again", c.dataset, c.experiment)
 	default:
 		return tables[i], data, nil
 	}

@@ -32,7 +32,14 @@ func specDatasets(ctx context.Context, progress io.Writer, spec *experiments.Spe
 	for _, info := range spec.Datasets {
 		names = append(names, info.Name)
 	}
-	return withBuiltin(ctx, progress, names, spec.Local)
+	datasets, err := withBuiltin(ctx, progress, names, spec.Local)
+	if err != nil {
+		return nil, err
+	}
+	for i, data := range datasets {
+		datasets[i] = data.WithVectors(spec.Vectors)
+	}
+	return datasets, nil
 }
 
 // withBuiltin returns a dataset for each name. It loads those that are not local

@@ -9,9 +9,11 @@ import (
 	"github.com/ctrltext/ctrltext/runs"
 )
 
+var devices = []experiments.Device{experiments.CPU, experiments.CUDA}
+
 func deviceFlag(c *cobra.Command, device *experiments.Device) {
 	*device = experiments.CPU
-	choiceFlag(c, "device", device, "what neural systems run on", experiments.CPU, experiments.CUDA)
+	choiceFlag(c, "device", device, "what neural systems run on", devices...)
 }
 
 // machine describes this host, and readies its GPU if the device is one.

@@ -22,9 +22,10 @@ import (
 type runOptions struct {
 	out           string
 	jobs, threads int
-	only, set     []string
+	only          []string
 	dryRun        bool
-	device        experiments.Device
+	request       runs.Request
+	cluster       clusterOptions
 }
 
 func (a App) runCommand() *cobra.Command {
@@ -34,9 +35,14 @@ func (a App) runCommand() *cobra.Command {
 		Short: "Run what a spec still lacks, and report",
 		Long: "Run what a spec still lacks, and report.\n\nSPEC is a YAML file or a shipped spec: " +
 			strings.Join(experiments.Shipped(), ", ") + ".",
-		Args: oneArgument,
+		Example: `  ctrltext run sample
+  ctrltext run reproduce --only lstm+cover --set seeds=1
+  ctrltext run paper --on slurm --device cuda --partition gpu --time 4:00:00 --array-limit 8`,
+		Args:              oneArgument,
+		ValidArgsFunction: completeSpec,
 		RunE: func(c *cobra.Command, args []string) error {
-			j, err := a.newJob(c, args[0], o)
+			o.request.Spec = args[0]
+			j, err := a.newJob(c, o)
 			if err != nil {
 				return err
 			}
@@ -50,15 +56,18 @@ func (a App) runCommand() *cobra.Command {
 	c.Flags().IntVar(&o.jobs, "jobs", 0, "tasks at once (default: as cores and memory allow)")
 	c.Flags().IntVar(&o.threads, "threads", 0, "threads for each task (default: running tasks share all cores)")
 	c.Flags().StringSliceVar(&o.only, "only", nil, "work on these `systems` only")
-	setFlag(c, &o.set)
-	deviceFlag(c, &o.device)
+	setFlag(c, &o.request.Set)
+	deviceFlag(c, &o.request.Device)
 	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work and estimate its time")
+	o.cluster.addFlags(c)
 	return c
 }
 
 // A job is a planned spec, with the choices that the command line made for it.
 type job struct {
 	name           string
+	request        runs.Request
+	cluster        clusterOptions
 	plan           *runs.Plan
 	only           []string
 	folders        runs.Folders
@@ -67,15 +76,21 @@ type job struct {
 	stdout, stderr io.Writer
 }
 
-func (a App) newJob(c *cobra.Command, name string, o runOptions) (*job, error) {
-	if o.jobs < 0 || o.threads < 0 {
-		return nil, errors.New("--jobs and --threads cannot be negative")
+func (a App) newJob(c *cobra.Command, o runOptions) (*job, error) {
+	if o.jobs < 0 || o.threads < 0 || o.cluster.Limit < 0 {
+		return nil, errors.New("--jobs, --threads and --array-limit cannot be negative")
 	}
-	spec, err := experiments.Load(name, a.catalog(), o.set...)
+	if err := o.cluster.check(c); err != nil {
+		return nil, err
+	}
+	spec, err := a.load(o.request)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{name: spec.Name, folders: runs.Folders{Out: o.out}, stdout: c.OutOrStdout(), stderr: c.ErrOrStderr()}
+	j := &job{
+		name: spec.Name, request: o.request, cluster: o.cluster, folders: runs.Folders{Out: o.out},
+		stdout: c.OutOrStdout(), stderr: c.ErrOrStderr(),
+	}
 	if len(o.only) > 0 {
 		if j.only, err = spec.Select(o.only); err != nil {
 			return nil, fmt.Errorf("--only: %w", err)
@@ -84,16 +99,29 @@ func (a App) newJob(c *cobra.Command, name string, o runOptions) (*job, error) {
 	if j.folders.Cache, err = cacheDir(); err != nil {
 		return nil, err
 	}
-	if j.machine, err = a.machine(o.device); err != nil {
-		return nil, err
+	if o.cluster.on == onSlurm || o.dryRun {
+		j.machine, err = runs.ThisMachine(a.Kernel, o.request.Device) // No GPU need be here.
+	} else {
+		j.machine, err = a.machine(o.request.Device)
 	}
-	j.limits = j.machine.Limits(o.jobs, o.threads)
-	datasets, err := specDatasets(c.Context(), j.stderr, spec)
 	if err != nil {
 		return nil, err
 	}
-	j.plan, err = runs.NewPlan(spec, a.catalog(), datasets, j.machine)
+	j.limits = j.machine.Limits(o.jobs, o.threads)
+	j.plan, err = a.plan(c.Context(), j.stderr, spec, j.machine)
 	return j, err
+}
+
+func (a App) load(r runs.Request) (*experiments.Spec, error) {
+	return experiments.Load(r.Spec, a.catalog(), r.Set...)
+}
+
+func (a App) plan(ctx context.Context, progress io.Writer, spec *experiments.Spec, machine runs.Machine) (*runs.Plan, error) {
+	datasets, err := specDatasets(ctx, progress, spec)
+	if err != nil {
+		return nil, err
+	}
+	return runs.NewPlan(spec, a.catalog(), datasets, machine)
 }
 
 // preview lists the pending work. It creates no log.
@@ -136,6 +164,9 @@ func (j *job) summary(tasks []*runs.Task) string {
 	if len(tasks) == 0 {
 		return j.name + ": nothing to do"
 	}
+	if j.cluster.on == onSlurm || j.machine.Device == experiments.CUDA {
+		return fmt.Sprintf("%s: %d tasks in %s", j.name, len(tasks), j.plan.Precision) // Only this host's cores have a known pace.
+	}
 	return fmt.Sprintf("%s: %d tasks in %s, up to %d at once; estimated time %s",
 		j.name, len(tasks), j.plan.Precision, j.limits.Jobs, roughly(runs.Estimate(tasks, j.limits)))
 }
@@ -151,17 +182,13 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.plan.Save(ctx, log); err != nil {
 		return err
 	}
-	stored, err := log.Inventory(ctx)
-	if err != nil {
-		return err
+	page, execute := newPublisher(ctx, log, j.folders.Out, j.name), j.runHere
+	if j.cluster.on == onSlurm {
+		execute = j.runOnSlurm
 	}
-	tasks := j.plan.Pending(stored, j.folders, j.only)
-	fmt.Fprintln(j.stderr, j.summary(tasks))
-
-	page := newPublisher(ctx, log, j.folders.Out, j.name)
-	var failure error
-	if len(tasks) > 0 {
-		failure = j.execute(ctx, log, tasks, page)
+	failure := execute(ctx, log, page)
+	if _, some := errors.AsType[runs.Failure](failure); failure != nil && !some && ctx.Err() == nil {
+		return failure // The work did not start, so the tables have no news.
 	}
 	report, err := page.refresh(ctx)
 	if err == nil {
@@ -171,13 +198,34 @@ func (j *job) run(ctx context.Context) error {
 	return errors.Join(failure, err)
 }
 
-func (j *job) execute(ctx context.Context, log *runlog.Log, tasks []*runs.Task, page publisher) error {
-	fmt.Fprintf(j.stderr, "%s fills in as runs finish\n", page.path)
-	// Models are most of the heap and make little garbage, so Go's default would
-	// double their memory to save almost no time.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(10))
+func (j *job) runHere(ctx context.Context, log *runlog.Log, page publisher) error {
+	stored, err := log.Inventory(ctx)
+	if err != nil {
+		return err
 	}
+	tasks := j.plan.Pending(stored, j.folders, j.only)
+	if fmt.Fprintln(j.stderr, j.summary(tasks)); len(tasks) == 0 {
+		return nil
+	}
+	defer collectGarbageSooner()()
+	return j.follow(ctx, tasks, page, func(w runs.Watcher) error {
+		return runs.Local{Log: log, Machine: j.machine, Limits: j.limits, Watcher: w}.Execute(ctx, tasks)
+	})
+}
+
+// collectGarbageSooner is for training. Models are most of the heap and make little
+// garbage, so Go's default would double their memory to save almost no time.
+func collectGarbageSooner() (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	usual := debug.SetGCPercent(10)
+	return func() { debug.SetGCPercent(usual) }
+}
+
+// follow shows how tasks go, and keeps the page up to date, until work returns.
+func (j *job) follow(ctx context.Context, tasks []*runs.Task, page publisher, work func(runs.Watcher) error) error {
+	fmt.Fprintf(j.stderr, "%s fills in as runs finish\n", page.path)
 	display := newDisplay(j.stderr)
 	defer display.close()
 	watcher := newWatcher(display, tasks)
@@ -187,6 +235,5 @@ func (j *job) execute(ctx context.Context, log *runlog.Log, tasks []*runs.Task, 
 	following, stop := context.WithCancel(ctx)
 	defer stop()
 	follower.Go(func() { page.follow(following, watcher.changed) })
-
-	return runs.Local{Log: log, Machine: j.machine, Limits: j.limits, Watcher: watcher}.Execute(ctx, tasks)
+	return work(watcher)
 }

@@ -3,6 +3,7 @@ package cmd_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,7 +71,7 @@ func TestMain(m *testing.M) {
 	app := cmd.App{
 		Methods: []experiments.Method{
 			{Name: "parrot", New: func() experiments.System { return &parrot{Words: 3} }},
-			exec.Method, outputs.Method, rule.Method, vandalMethod,
+			exec.Method, outputs.Method, rule.Method, vandalMethod, pupilMethod,
 		},
 		Metrics: []experiments.Metric{{
 			Name: "length", Version: 1,
@@ -82,6 +83,7 @@ func TestMain(m *testing.M) {
 				return length{}, nil
 			},
 		}, rankMetric},
+		OpenGPU: func() (string, error) { return "", errors.New("no GPU answers") },
 	}
 	testscript.Main(m, map[string]func(){
 		"ctrltext": func() { os.Exit(app.Main()) },
@@ -105,11 +107,18 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("CTRLTEXT_MIRROR", filepath.Join(env.WorkDir, "empty"))
+			env.Setenv("SLURM_CONF", os.Getenv("SLURM_CONF"))
 			env.Setenv("MAKEFILE", makefile)
 			env.Setenv("TESTS", strconv.Itoa(len(sample.Test)))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "repeat": repeat},
+		Condition: func(name string) (bool, error) {
+			if name != "slurm" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return os.Getenv("CTRLTEXT_TEST_SLURM") != "", nil
+		},
 	})
 }
 

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -41,7 +42,9 @@ func (c Conformance) sample() *corpus.Dataset {
 		}
 		return split
 	}
-	return corpus.New(c.Data.Info, head(c.Data.Train, conformTrain), head(c.Data.Dev, conformInputs), head(c.Data.Dev, conformInputs))
+	data := corpus.New(c.Data.Info, head(c.Data.Train, conformTrain), head(c.Data.Dev, conformInputs), head(c.Data.Dev, conformInputs))
+	data.Language = c.Data.Language
+	return data
 }
 
 // System checks one entry of a spec.
@@ -85,6 +88,14 @@ func (c Conformance) System(ctx context.Context, entry experiments.Entry, seeds 
 	})
 }
 
+// Fingerprint hashes what an entry writes and plots on the little data. It changes
+// with the system's behaviour, and so shows when the method's version must.
+func (c Conformance) Fingerprint(ctx context.Context, entry experiments.Entry, seed uint64) (string, error) {
+	t := &trial{entry: entry, data: c.sample(), seed: seed, threads: 1}
+	err := t.run(ctx, c.Dir)
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %v", t.outputs, t.curves.all()))), err
+}
+
 func (c Conformance) readyMade(ctx context.Context, entry experiments.Entry, seeds []uint64) {
 	if entry.Method.Deterministic {
 		seeds = seeds[:1]
@@ -120,6 +131,7 @@ type trial struct {
 	env       *experiments.Env
 	generator experiments.Generator
 	outputs   []corpus.Sentence
+	curves curves
 }
 
 func (t *trial) inputs() []corpus.Input {
@@ -133,7 +145,7 @@ func (t *trial) run(ctx context.Context, parent string) error {
 	}
 	system := t.entry.New()
 	t.env = looseEnv(t.data, dir, t.threads)
-	t.env.Seed = t.seed
+	t.env.Seed, t.env.Plot = t.seed, t.curves.plot
 	if staged, ok := system.(experiments.Staged); ok && staged.Stage() != nil {
 		stage := *t.env
 		stage.Dir = filepath.Join(dir, "stage")

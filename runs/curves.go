@@ -20,7 +20,11 @@ type curves struct {
 	journal *os.File
 }
 
+// openCurves also readies the folder, which the caller holds.
 func openCurves(dir string) (*curves, error) {
+	if err := openFolder(dir); err != nil {
+		return nil, err
+	}
 	journal, err := os.OpenFile(filepath.Join(dir, ".curves.jsonl"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return nil, err

@@ -1,32 +1,41 @@
 package runs
 
 import (
-	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2"
-
-	"github.com/ctrltext/ctrltext/runs/runlog"
+	"regexp"
+	"time"
 )
 
 // doneMark lies inside the folder that it vouches for, so both are deleted together.
 const doneMark = ".done"
 
-// claim creates a folder and holds it against other workers and processes.
-func claim(ctx context.Context, dir string) (release func(), err error) {
+// draftName matches a file that renameio has not yet put in its place.
+var draftName = regexp.MustCompile(`^\..+\D\d{10,19}$`)
+
+// openFolder creates a folder that the caller holds, or removes the drafts that a
+// killed process has left in it.
+func openFolder(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+		return err
 	}
-	return runlog.Lock(ctx, dir)
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && draftName.MatchString(entry.Name()) {
+			return os.Remove(path)
+		}
+		return err
+	})
 }
 
-func isSealed(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, doneMark))
+func exists(path string) bool {
+	_, err := os.Stat(path)
 	return err == nil
 }
+
+func isSealed(dir string) bool { return exists(filepath.Join(dir, doneMark)) }
 
 // seal marks a folder as done, once all that it holds has reached the disk.
 func seal(dir string) error {
@@ -43,5 +52,17 @@ func seal(dir string) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(dir, doneMark), nil, 0o666)
+	return os.WriteFile(filepath.Join(dir, doneMark), nil, 0o666)
+}
+
+// diaryOf names the file that tells of each attempt at the work in a folder. It
+// lies beside the folder, so that it outlasts a cleaning.
+func diaryOf(dir string) string { return dir + ".log" }
+
+// note adds to a diary, if the disk has room. The log has what matters.
+func note(dir, format string, args ...any) {
+	if file, err := os.OpenFile(diaryOf(dir), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
+		fmt.Fprintln(file, time.Now().UTC().Format(time.DateTime), fmt.Sprintf(format, args...))
+		_ = file.Close()
+	}
 }

@@ -36,10 +36,10 @@ func (i identity) id() string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// work names the folder, which the runs of all levels share.
-func (i identity) work() string {
+// training is the part that the runs of all levels share.
+func (i identity) training() identity {
 	i.Level = ""
-	return i.id()
+	return i
 }
 
 func (i identity) device() experiments.Device {

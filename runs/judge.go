@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"net/url"
-	"os"
 	"path/filepath"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -30,17 +29,24 @@ func NewJudge(metric experiments.Metric, data *corpus.Dataset, cache string) *Ju
 
 // Prepare trains the judge, or loads it from the cache.
 func (j *Judge) Prepare(ctx context.Context, threads func() int, progress func(done float64)) error {
-	release, err := claim(ctx, j.dir)
+	release, err := runlog.Lock(ctx, j.dir)
 	if err != nil {
 		return err
 	}
 	defer release()
-	j.scorer, err = j.metric.Prepare(ctx, j.data, experiments.Resources{Dir: j.dir, Threads: threads, Progress: progress})
-	if err != nil {
+	return j.prepare(ctx, threads, progress)
+}
+
+// prepare is for a caller that holds the judge's folder.
+func (j *Judge) prepare(ctx context.Context, threads func() int, progress func(done float64)) (err error) {
+	if err := openFolder(j.dir); err != nil {
 		return err
 	}
-	// The mark only tells estimates that the training is behind us.
-	return os.WriteFile(filepath.Join(j.dir, doneMark), nil, 0o666)
+	j.scorer, err = j.metric.Prepare(ctx, j.data, experiments.Resources{Dir: j.dir, Threads: threads, Progress: progress})
+	if err != nil || isSealed(j.dir) {
+		return err
+	}
+	return seal(j.dir) // This tells estimates and Slurm jobs that the training is behind us.
 }
 
 func (j *Judge) signature() string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"sync"
 
@@ -24,7 +25,7 @@ type Watcher interface {
 
 // Local executes tasks in this process.
 type Local struct {
-	Log     *runlog.Log
+	Log     Store
 	Machine Machine
 	Limits  Limits
 	Watcher Watcher
@@ -41,18 +42,28 @@ func (l Local) Execute(ctx context.Context, tasks []*Task) error {
 		return fmt.Errorf("identifying the build: %w", err)
 	}
 	e := execution{Local: l, origin: origin, queue: newQueue(tasks, l.Limits), causes: map[*Task]error{}}
-	e.mu.Lock()
-	e.dispatch(ctx)
-	e.mu.Unlock()
+	e.change(ctx, func() {})
 	e.workers.Wait()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if len(e.causes) > 0 {
-		return fmt.Errorf("%d of %d tasks failed or could not start; the same command tries them again", len(e.causes), len(tasks))
+		return Failure{Failed: len(e.causes), Of: len(tasks), First: e.first}
 	}
 	return nil
 }
+
+// A Failure is the error of an execution that has left some tasks without a result.
+type Failure struct {
+	Failed, Of int
+	First      error
+}
+
+func (f Failure) Error() string {
+	return fmt.Sprintf("%d of %d tasks failed or could not start; `ctrltext status` says why, and the same command tries them again", f.Failed, f.Of)
+}
+
+func (f Failure) Unwrap() error { return f.First }
 
 type execution struct {
 	Local
@@ -62,10 +73,14 @@ type execution struct {
 	mu     sync.Mutex
 	queue  *queue
 	causes map[*Task]error // for each task without a result, the failure at the root
+	first  error
 }
 
-// dispatch starts whatever can start. The caller holds mu.
-func (e *execution) dispatch(ctx context.Context) {
+// change alters the queue, and starts whatever can then start.
+func (e *execution) change(ctx context.Context, alter func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	alter()
 	for ctx.Err() == nil {
 		t := e.queue.start()
 		if t == nil {
@@ -84,24 +99,50 @@ func (e *execution) work(ctx context.Context, t *Task, cause error) {
 	if cause != nil {
 		e.Watcher.Ended(t, errors.Join(fmt.Errorf("%w: %w", ErrSkipped, cause), t.job.skip(ctx, e.Log, cause)))
 	} else {
+		release, err := runlog.TryLock(t.lock())
+		if errors.Is(err, runlog.ErrHeld) {
+			e.standBy(ctx, t)
+			return
+		}
 		e.Watcher.Started(t)
-		err := guard(func() error { return t.job.do(ctx, e.worker(t)) })
+		if err == nil {
+			err = e.do(ctx, t)
+			release()
+		}
 		if err != nil {
 			cause = fmt.Errorf("%s: %w", t, err)
 		}
-		// Otherwise the next model would be allocated on top of this one's garbage.
-		if t.memory > 0 {
-			debug.FreeOSMemory()
-		}
 		e.Watcher.Ended(t, err)
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if cause != nil {
-		e.causes[t] = cause
+	e.change(ctx, func() {
+		if cause != nil {
+			e.causes[t], e.first = cause, cmp.Or(e.first, cause)
+		}
+		e.queue.end(t)
+	})
+}
+
+// standBy lets other tasks go first while another process holds this one. That
+// process may die, so the task is then tried again, and is quick if it is done.
+func (e *execution) standBy(ctx context.Context, t *Task) {
+	e.change(ctx, func() { e.queue.leave(t) })
+	if release, err := runlog.Lock(ctx, t.lock()); err == nil {
+		release()
 	}
-	e.queue.end(t)
-	e.dispatch(ctx)
+	e.change(ctx, func() { e.queue.offer(t) })
+}
+
+func (e *execution) do(ctx context.Context, t *Task) error {
+	err := guard(func() error { return t.job.do(ctx, e.worker(t)) })
+	// Otherwise the next model would be allocated on top of this one's garbage.
+	if t.memory > 0 {
+		debug.FreeOSMemory()
+	}
+	// Scorings are many, and whoever gets a stale lock finds the scores stored.
+	if err == nil && t.Kind == ScoreRun {
+		_ = os.Remove(runlog.LockFile(t.lock()))
+	}
+	return err
 }
 
 func (e *execution) worker(t *Task) worker {

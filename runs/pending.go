@@ -66,18 +66,21 @@ type builder struct {
 }
 
 func (b *builder) add(key string, t *Task, at place) *Task {
+	t.key = key
 	b.tasks[key], b.places[t], b.order = t, at, append(b.order, t)
 	return t
 }
+
+func (b *builder) dirOf(r *run) string { return runlog.WorkDir(b.folders.Out, r.work) }
 
 // addRun returns nil if the run is done.
 func (b *builder) addRun(r *run, round int, lastRound bool) *Task {
 	if b.stored.Done[r.id] || b.tasks[r.id] != nil {
 		return b.tasks[r.id]
 	}
-	t := &Task{Kind: RunSystem, Label: r.label(), device: r.device()}
+	job := runJob{run: r, dir: b.dirOf(r)}
+	t := &Task{Kind: RunSystem, Label: r.label(), dir: job.dir, device: r.device()}
 	t.Cost, t.memory = r.demands(r.system())
-	job := runJob{run: r, dir: runlog.WorkDir(b.folders.Out, r.work())}
 	// The run of another level has the same folder, and leaves the training there.
 	if earlier := b.lastIn[job.dir]; earlier != nil {
 		t.needs, t.Cost = append(t.needs, earlier), 0
@@ -116,7 +119,7 @@ func (b *builder) addStage(r *run, dir string) *Task {
 	if b.tasks[r.stage.id] != nil || isSealed(dir) {
 		return b.tasks[r.stage.id]
 	}
-	t := &Task{Kind: BuildStage, Label: r.label(), device: r.device(), job: stageJob{r.stage, r.table, dir}}
+	t := &Task{Kind: BuildStage, Label: r.label(), dir: dir, device: r.device(), job: stageJob{r.stage, r.table, dir}}
 	t.Cost, t.memory = r.demands(r.stage.work)
 	return b.add(r.stage.id, t, place{phase: math.MaxInt})
 }
@@ -138,7 +141,7 @@ func (b *builder) addJudge(metric experiments.Metric, of *table) (*Task, *Judge)
 		return t, t.job.(judgeJob).judge
 	}
 	judge := NewJudge(metric, of.data, b.folders.Cache)
-	t := &Task{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, memory: usualMemory, job: judgeJob{judge}}
+	t := &Task{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, dir: judge.dir, memory: usualMemory, job: judgeJob{judge}}
 	if metric.Estimate != nil && !isSealed(judge.dir) {
 		t.Cost, _ = metric.Estimate(of.size())
 	}
@@ -149,12 +152,13 @@ func (b *builder) addJudge(metric experiments.Metric, of *table) (*Task, *Judge)
 func (b *builder) addScores(r *run, running *Task) {
 	for _, c := range r.table.columns {
 		scoring := runlog.Scoring{Run: r.id, Metric: c.Metric.Name, Version: c.Metric.Version}
-		key := r.id + " " + c.Metric.Name
+		key := r.id + "." + c.Metric.Name
 		if b.tasks[key] != nil || slices.Contains(b.stored.Scores[scoring], c.Name) {
 			continue
 		}
 		prepare, judge := b.addJudge(c.Metric, r.table)
-		t := &Task{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, needs: []*Task{prepare}, job: scoreJob{scoring, r, judge}}
+		job := scoreJob{scoring, r, judge, b.dirOf(r)}
+		t := &Task{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, dir: job.dir, needs: []*Task{prepare}, job: job}
 		if running != nil {
 			t.needs = append(t.needs, running)
 		}

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -24,6 +25,7 @@ type Plan struct {
 	spec    *experiments.Spec
 	machine Machine
 	tables  []*table
+	hashes  map[string]string // of lists of files, which the runs of a sweep share
 }
 
 // A table is the part of a plan that concerns one dataset.
@@ -43,6 +45,7 @@ type row struct {
 type run struct {
 	identity
 	id    string
+	work  string // names the folder
 	entry experiments.Entry
 	table *table
 	stage *stage // or nil
@@ -60,7 +63,7 @@ func NewPlan(spec *experiments.Spec, catalog experiments.Catalog, datasets []*co
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Precision: precision, spec: spec, machine: machine}
+	p := &Plan{Precision: precision, spec: spec, machine: machine, hashes: map[string]string{}}
 	for _, data := range datasets {
 		t := &table{
 			data:      data,
@@ -109,10 +112,10 @@ func (p *Plan) runsOf(entry experiments.Entry, t *table) ([]*run, error) {
 			}
 			r.Seed, r.Precision = &seed, precision
 		}
-		if err := r.hashFiles(seed); err != nil {
+		if err := p.hashFiles(r, seed); err != nil {
 			return nil, err
 		}
-		r.id = r.identity.id()
+		r.id, r.work = r.identity.id(), r.training().id()
 		if err := r.planStage(); err != nil {
 			return nil, err
 		}
@@ -123,15 +126,17 @@ func (p *Plan) runsOf(entry experiments.Entry, t *table) ([]*run, error) {
 	return runs, nil
 }
 
-func (r *run) hashFiles(seed uint64) error {
+func (p *Plan) hashFiles(r *run, seed uint64) error {
 	user, ok := r.system().(experiments.FileUser)
 	if !ok {
 		return nil
 	}
 	files, err := user.Files(r.table.data.Name, seed)
-	if err == nil {
-		r.Files, err = experiments.HashFiles(files...)
+	key := strings.Join(files, "\x00")
+	if err == nil && p.hashes[key] == "" {
+		p.hashes[key], err = experiments.HashFiles(files...)
 	}
+	r.Files = p.hashes[key]
 	return err
 }
 
@@ -140,11 +145,11 @@ func (r *run) planStage() (err error) {
 	if !ok {
 		return nil
 	}
-	s := &stage{identity: r.identity, work: staged.Stage()}
+	s := &stage{identity: r.training(), work: staged.Stage()}
 	if s.work == nil {
 		return nil
 	}
-	s.Kind, s.Selection, s.Level = fmt.Sprintf("%T", s.work), nil, ""
+	s.Kind, s.Selection = fmt.Sprintf("%T", s.work), nil
 	if s.Settings, err = json.Marshal(s.work); err != nil {
 		return err
 	}
@@ -194,7 +199,7 @@ func (t *table) logged(published []experiments.Figure) runlog.Table {
 	for _, c := range t.columns {
 		logged.Columns = append(logged.Columns, runlog.Column{
 			Name: c.Name, Title: cmp.Or(c.Title, c.Name), Aspect: c.Aspect, LowerIsBetter: c.LowerIsBetter,
-			Metric: c.Metric.Name, Version: c.Metric.Version,
+			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsLevel: c.NeedsLevel,
 		})
 	}
 	for _, row := range t.rows {
@@ -202,7 +207,7 @@ func (t *table) logged(published []experiments.Figure) runlog.Table {
 		loggedRow := runlog.Row{System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, Level: e.Level, NeedsReferenceRecord: e.Method.NeedsReferenceRecord}
 		for _, r := range row.runs {
 			loggedRun := &runlog.Run{
-				ID: r.id, Work: r.work(), Method: r.Kind, Version: r.Version, Settings: r.Settings,
+				ID: r.id, Work: r.work, Method: r.Kind, Version: r.Version, Settings: r.Settings,
 				Level: r.Level, Seed: r.Seed, Precision: r.Precision, Device: r.device(),
 			}
 			if r.stage != nil {
@@ -220,8 +225,12 @@ func SizeOf(data *corpus.Dataset) experiments.Size {
 	words := map[string]struct{}{}
 	var tokens, tuples int
 	for _, in := range data.Train {
-		tokens, tuples = tokens+len(in.Sentence), tuples+len(in.Record)
-		for _, word := range in.Sentence {
+		sentence := in.Sentence
+		if len(sentence) == 0 {
+			sentence = in.Reference
+		}
+		tokens, tuples = tokens+len(sentence), tuples+len(in.Record)
+		for _, word := range sentence {
 			words[word] = struct{}{}
 		}
 	}

@@ -72,14 +72,24 @@ func (q *queue) start() *Task {
 
 // end frees a task's place, however it went.
 func (q *queue) end(t *Task) {
-	q.running = slices.DeleteFunc(q.running, func(other *Task) bool { return other == t })
-	q.memory -= t.memory
+	q.leave(t)
 	for _, next := range q.dependents[t] {
 		if q.unmet[next]--; q.unmet[next] == 0 {
-			i, _ := slices.BinarySearchFunc(q.ready, next, func(a, b *Task) int { return cmp.Compare(q.rank[a], q.rank[b]) })
-			q.ready = slices.Insert(q.ready, i, next)
+			q.offer(next)
 		}
 	}
+}
+
+// leave frees a task's place without ending it.
+func (q *queue) leave(t *Task) {
+	q.running = slices.DeleteFunc(q.running, func(other *Task) bool { return other == t })
+	q.memory -= t.memory
+}
+
+// offer makes a task ready.
+func (q *queue) offer(t *Task) {
+	i, _ := slices.BinarySearchFunc(q.ready, t, func(a, b *Task) int { return cmp.Compare(q.rank[a], q.rank[b]) })
+	q.ready = slices.Insert(q.ready, i, t)
 }
 
 // threads is a running task's share of the cores. The oldest get the remainder.

@@ -32,7 +32,7 @@ func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []c
 	err = guard(func() error {
 		generator, err := f.revive(ctx)
 		if errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("the run's files are gone, so it must be trained again in another --out: %w", err)
+			return fmt.Errorf("the run's files are gone, as after `ctrltext clean --weights`, so it must be trained again in another --out: %w", err)
 		} else if err != nil {
 			return err
 		}
@@ -46,14 +46,22 @@ func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []c
 	return outputs, err
 }
 
+func (f Finished) system() (experiments.System, error) {
+	system := f.Method.New()
+	if err := json.Unmarshal(f.Run.Settings, system); err != nil {
+		return nil, fmt.Errorf("the logged settings: %w", err)
+	}
+	return system, nil
+}
+
 func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
 	if f.Method.Version != f.Run.Version {
 		return nil, fmt.Errorf("the run is of version %d of %s, but this program has version %d; run the spec again",
 			f.Run.Version, f.Method.Name, f.Method.Version)
 	}
-	system := f.Method.New()
-	if err := json.Unmarshal(f.Run.Settings, system); err != nil {
-		return nil, fmt.Errorf("the logged settings: %w", err)
+	system, err := f.system()
+	if err != nil {
+		return nil, err
 	}
 	env := looseEnv(f.Data, runlog.WorkDir(f.Out, f.Run.Work), f.Machine.Cores)
 	kernel := f.Machine.kernelFor(f.Method.Accelerated)

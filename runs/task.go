@@ -2,11 +2,16 @@ package runs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"time"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -18,6 +23,10 @@ type Task struct {
 	// Cost is the estimated time on one core, or zero if it is unknown.
 	Cost time.Duration
 
+	// key names the task in any process that has the same plan.
+	key string
+	// dir is the folder that the task works in. A scoring has that of its run.
+	dir    string
 	memory int64
 	device experiments.Device
 	needs  []*Task
@@ -37,16 +46,44 @@ const (
 
 func (t *Task) String() string { return string(t.Kind) + " " + t.Label }
 
+// work names the task's folder.
+func (t *Task) work() string { return filepath.Base(t.dir) }
+
+// lock is what an executor holds during the task. A scoring leaves its run's
+// folder alone, so it has a lock of its own.
+func (t *Task) lock() string {
+	if t.Kind == ScoreRun {
+		return filepath.Join(filepath.Dir(t.dir), url.PathEscape(t.key))
+	}
+	return t.dir
+}
+
+// A Store keeps results. It is the log, or a Slurm job's outbox.
+type Store interface {
+	IsDone(ctx context.Context, run string) (bool, error)
+	Outputs(ctx context.Context, run string) ([]corpus.Sentence, error)
+	ScoreNames(ctx context.Context, s runlog.Scoring) ([]string, error)
+
+	StartRun(ctx context.Context, run string, origin runlog.Origin) error
+	FinishRun(ctx context.Context, run string, result runlog.Result) error
+	StopRun(ctx context.Context, run string, state runlog.State, cause string, curves []runlog.Point) error
+	SaveStage(ctx context.Context, id string, settings json.RawMessage, origin runlog.Origin, result runlog.Result) error
+	SaveJudge(ctx context.Context, judge runlog.Judge, took time.Duration) error
+	SaveAssessment(ctx context.Context, s runlog.Scoring, a runlog.Assessment) error
+	FailScoring(ctx context.Context, s runlog.Scoring, cause string) error
+}
+
 type job interface {
-	// do stores the result, or else logs why there is none.
+	// do stores the result, or else logs why there is none. It does nothing if
+	// another process has stored the result since the task was planned.
 	do(ctx context.Context, w worker) error
 	// skip logs that the job cannot start, because work that it needs has failed.
-	skip(ctx context.Context, log *runlog.Log, cause error) error
+	skip(ctx context.Context, log Store, cause error) error
 }
 
 // A worker is what an executor lends to a job.
 type worker struct {
-	log      *runlog.Log
+	log      Store
 	origin   runlog.Origin
 	threads  func() int
 	progress func(done float64)
@@ -82,13 +119,13 @@ type judgeJob struct{ judge *Judge }
 
 func (j judgeJob) do(ctx context.Context, w worker) error {
 	start := time.Now()
-	if err := j.judge.Prepare(ctx, w.threads, w.progress); err != nil {
+	if err := j.judge.prepare(ctx, w.threads, w.progress); err != nil {
 		return err
 	}
 	return w.log.SaveJudge(ctx, j.judge.logged(), time.Since(start))
 }
 
-func (judgeJob) skip(context.Context, *runlog.Log, error) error { return nil }
+func (judgeJob) skip(context.Context, Store, error) error { return nil }
 
 type stageJob struct {
 	stage *stage
@@ -97,13 +134,8 @@ type stageJob struct {
 }
 
 func (j stageJob) do(ctx context.Context, w worker) error {
-	release, err := claim(ctx, j.dir)
-	if err != nil {
-		return err
-	}
-	defer release()
 	if isSealed(j.dir) {
-		return nil // Another process got there first.
+		return nil
 	}
 	c, err := openCurves(j.dir)
 	if err != nil {
@@ -125,7 +157,7 @@ func (j stageJob) do(ctx context.Context, w worker) error {
 	return seal(j.dir)
 }
 
-func (stageJob) skip(context.Context, *runlog.Log, error) error { return nil }
+func (stageJob) skip(context.Context, Store, error) error { return nil }
 
 type runJob struct {
 	run           *run
@@ -134,29 +166,28 @@ type runJob struct {
 }
 
 func (j runJob) do(ctx context.Context, w worker) error {
-	release, err := claim(ctx, j.dir)
-	if err != nil {
-		return err
-	}
-	defer release()
 	if done, err := w.log.IsDone(ctx, j.run.id); done || err != nil {
 		return err
 	}
 	if err := w.log.StartRun(ctx, j.run.id, w.origin); err != nil {
 		return err
 	}
+	note(j.dir, "%s started, with the build %s on %s", j.run.label(), w.origin.Build, w.origin.Machine)
 	c, err := openCurves(j.dir)
 	if err != nil {
-		return err
+		return errors.Join(err, j.skip(ctx, w.log, err))
 	}
 	defer c.close()
 	err = guard(func() error { return j.complete(ctx, w, c) })
 	switch {
 	case err == nil:
+		note(j.dir, "done")
 		return nil
 	case ctx.Err() != nil:
+		note(j.dir, "interrupted")
 		return errors.Join(err, w.log.StopRun(ctx, j.run.id, runlog.Interrupted, "", c.all()))
 	default:
+		note(j.dir, "failed: %v", err)
 		return errors.Join(err, w.log.StopRun(ctx, j.run.id, runlog.Failed, err.Error(), c.all()))
 	}
 }
@@ -182,7 +213,8 @@ func (j runJob) complete(ctx context.Context, w worker, c *curves) error {
 	return w.log.FinishRun(ctx, j.run.id, result)
 }
 
-func (j runJob) skip(ctx context.Context, log *runlog.Log, cause error) error {
+func (j runJob) skip(ctx context.Context, log Store, cause error) error {
+	note(j.dir, "%s could not start: %v", j.run.label(), cause)
 	return log.StopRun(ctx, j.run.id, runlog.Failed, cause.Error(), nil)
 }
 
@@ -190,10 +222,16 @@ type scoreJob struct {
 	scoring runlog.Scoring
 	run     *run
 	judge   *Judge
+	dir     string // the run's
 }
 
 func (j scoreJob) do(ctx context.Context, w worker) error {
-	err := guard(func() error {
+	stored, err := w.log.ScoreNames(ctx, j.scoring)
+	lacks := func(s experiments.Score) bool { return !slices.Contains(stored, s.Name) }
+	if err != nil || !slices.ContainsFunc(j.judge.metric.Scores, lacks) {
+		return err
+	}
+	err = guard(func() error {
 		outputs, err := w.log.Outputs(ctx, j.scoring.Run)
 		if err != nil {
 			return err
@@ -206,11 +244,12 @@ func (j scoreJob) do(ctx context.Context, w worker) error {
 		return w.log.SaveAssessment(ctx, j.scoring, assessment.Detailed(j.judge.metric.Scores, test))
 	})
 	if err != nil && ctx.Err() == nil {
+		note(j.dir, "%s failed: %v", j.scoring.Metric, err)
 		return errors.Join(err, j.skip(ctx, w.log, err))
 	}
 	return err
 }
 
-func (j scoreJob) skip(ctx context.Context, log *runlog.Log, cause error) error {
+func (j scoreJob) skip(ctx context.Context, log Store, cause error) error {
 	return log.FailScoring(ctx, j.scoring, cause.Error())
 }

@@ -26,7 +26,7 @@ type Detail struct {
 // A fullDetail adds the score on each sentence alone, which is read only on request.
 type fullDetail struct {
 	Detail
-	sentences []float64
+	Sentences []float64
 }
 
 // A Slice is the score on the Size instances whose trait has a value.

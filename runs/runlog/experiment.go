@@ -1,6 +1,7 @@
 package runlog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -41,6 +42,7 @@ type Column struct {
 	LowerIsBetter bool               `json:"lower_is_better"`
 	Metric        string             `json:"metric"`
 	Version       int                `json:"version"`
+	NeedsLevel    bool               `json:"needs_level,omitempty"`
 }
 
 // A Row is a system with its runs, one for each seed.
@@ -81,6 +83,12 @@ func (l *Log) Experiments(ctx context.Context) ([]string, error) {
 	return l.column(ctx, `SELECT name FROM experiments ORDER BY name`)
 }
 
+// Lacks returns the error for a name that no experiment has.
+func (l *Log) Lacks(ctx context.Context, name string) error {
+	names, err := l.Experiments(ctx)
+	return cmp.Or(err, fmt.Errorf("no experiment %q in %s, which has: %s", name, l.dir, strings.Join(names, ", ")))
+}
+
 // Experiment reads an experiment and its results.
 func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
 	e := Experiment{Name: name}
@@ -98,11 +106,7 @@ func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
 		return e, err
 	}
 	if len(e.Tables) == 0 {
-		names, err := l.Experiments(ctx)
-		if err != nil {
-			return e, err
-		}
-		return e, fmt.Errorf("no experiment %q in %s, which has: %s", name, l.dir, strings.Join(names, ", "))
+		return e, l.Lacks(ctx, name)
 	}
 	for i := range e.Tables {
 		r := tableReader{log: l, table: &e.Tables[i], key: []any{name, e.Tables[i].Dataset}, runs: map[string]*Run{}}

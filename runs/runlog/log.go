@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/pressly/goose/v3"
@@ -24,8 +25,10 @@ const fileName = "runs.db"
 // A Log is the database of an output folder. It is safe for concurrent use, also
 // by several processes on one host.
 type Log struct {
-	db  *sql.DB
-	dir string
+	Recorder
+	db    *sql.DB
+	dir   string
+	leave func()
 }
 
 // Open opens the log of an output folder. If there is none, the error is
@@ -43,6 +46,10 @@ func Create(ctx context.Context, dir string) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	host, err := os.Hostname()
+	if err != nil {
+		return nil, err
+	}
 	// The rollback journal is kept, since a write-ahead log fails on network file systems.
 	address := url.URL{Scheme: "file", Path: path, RawQuery: "_busy_timeout=60000&_foreign_keys=1&_sync=FULL&_txlock=immediate"}
 	db, err := sql.Open("sqlite3", address.String())
@@ -50,18 +57,34 @@ func Create(ctx context.Context, dir string) (*Log, error) {
 		return nil, err
 	}
 	l := &Log{db: db, dir: dir}
+	l.add = func(ctx context.Context, e entry) error { return l.transact(ctx, e.write) }
+	if l.leave, err = enter(dir, host); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+	}
 	if err = l.migrate(ctx); err == nil {
 		db.SetMaxOpenConns(1)
-		err = l.markAbandoned(ctx)
+		// A full disk must not keep out the commands that show and clean it.
+		if err = l.Collect(ctx); IsFull(err) {
+			err = nil
+		}
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), l.Close())
 	}
 	return l, nil
 }
 
+// IsFull says whether an error comes of a full disk or quota. It goes by the text,
+// which is all that is left of the errors of jobs and of other programs.
+func IsFull(err error) bool { return err != nil && fullDisk.MatchString(err.Error()) }
+
+var fullDisk = regexp.MustCompile(`(?i)disk is full|no space left on device|quota exceeded`)
+
 // Close closes the database.
-func (l *Log) Close() error { return l.db.Close() }
+func (l *Log) Close() error {
+	defer l.leave()
+	return l.db.Close()
+}
 
 func (l *Log) migrate(ctx context.Context) error {
 	release, err := Lock(ctx, WorkDir(l.dir, "migration"))
@@ -116,13 +139,24 @@ type batch struct {
 	err        error
 }
 
-func (b *batch) exec(query string, args ...any) {
+func (b *batch) exec(query string, args ...any) { b.changes(query, args...) }
+
+// changes runs a statement, and says whether it changed any row.
+func (b *batch) changes(query string, args ...any) bool {
 	if b.err == nil && b.statements[query] == nil {
 		b.statements[query], b.err = b.tx.PrepareContext(b.ctx, query)
 	}
+	var (
+		result sql.Result
+		rows   int64
+	)
 	if b.err == nil {
-		_, b.err = b.statements[query].ExecContext(b.ctx, args...)
+		result, b.err = b.statements[query].ExecContext(b.ctx, args...)
 	}
+	if b.err == nil {
+		rows, b.err = result.RowsAffected()
+	}
+	return rows > 0
 }
 
 // each scans every row of a query into fields, and calls visit after each.

@@ -89,52 +89,10 @@ func (l *Log) IsDone(ctx context.Context, id string) (bool, error) {
 	return len(done) > 0, err
 }
 
-// StartRun marks a planned run as running. The caller must hold the [Lock] of
-// its [WorkDir] until it has ended the run.
-func (l *Log) StartRun(ctx context.Context, id string, origin Origin) error {
-	return l.transact(ctx, func(b *batch) {
-		b.exec(`UPDATE runs SET state = 'running', error = '', build = ?, machine = ?, started = datetime() WHERE id = ?`,
-			origin.Build, string(origin.Machine), id)
-	})
-}
-
-// FinishRun stores a result and marks the run as done, both or neither.
-func (l *Log) FinishRun(ctx context.Context, id string, result Result) error {
-	return l.transact(ctx, func(b *batch) {
-		for i, sentence := range result.Outputs {
-			b.exec(`INSERT INTO outputs VALUES (?, ?, ?)`, id, i, sentence.String())
-		}
-		b.replaceCurves(id, result.Curves)
-		b.exec(`UPDATE runs SET state = 'done', fit_seconds = ?, generate_seconds = ? WHERE id = ?`,
-			result.Fit.Seconds(), result.Generate.Seconds(), id)
-	})
-}
-
-// StopRun records that a run has failed or was interrupted, with the curves that
-// may show why. A run that is done stays so.
-func (l *Log) StopRun(ctx context.Context, id string, state State, cause string, curves []Point) error {
-	return l.transact(ctx, func(b *batch) {
-		b.exec(`UPDATE runs SET state = ?, error = ? WHERE id = ? AND state != 'done'`, state, cause, id)
-		if len(curves) > 0 {
-			b.replaceCurves(id, curves)
-		}
-	})
-}
-
-// SaveStage records a stage that has been built.
-func (l *Log) SaveStage(ctx context.Context, id string, settings json.RawMessage, origin Origin, result Result) error {
-	return l.transact(ctx, func(b *batch) {
-		b.exec(`REPLACE INTO stages VALUES (?, ?, ?, ?, ?)`,
-			id, string(settings), origin.Build, string(origin.Machine), result.Fit.Seconds())
-		b.replaceCurves(id, result.Curves)
-	})
-}
-
-func (b *batch) replaceCurves(work string, points []Point) {
-	b.exec(`DELETE FROM curves WHERE work = ?`, work)
-	for _, p := range points {
-		b.exec(`INSERT INTO curves VALUES (?, ?, ?, ?, ?)`, work, p.Source, p.Curve, p.Update, p.Value)
-	}
+// Origin says which program last worked on a run that has started, and where.
+func (l *Log) Origin(ctx context.Context, id string) (o Origin, err error) {
+	err = l.db.QueryRowContext(ctx, `SELECT build, machine FROM runs WHERE id = ?`, id).Scan(&o.Build, asJSON(&o.Machine))
+	return o, err
 }
 
 // Outputs returns a finished run's sentences, in the order of the test split.

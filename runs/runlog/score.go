@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 )
@@ -32,43 +31,9 @@ type Judge struct {
 	Audit     []experiments.Check
 }
 
-// SaveJudge records a judge, which must precede its assessments.
-func (l *Log) SaveJudge(ctx context.Context, judge Judge, took time.Duration) error {
-	return l.transact(ctx, func(b *batch) {
-		b.exec(`INSERT INTO judges VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET seconds = max(seconds, excluded.seconds)`,
-			judge.Signature, judge.Metric, asJSON(&judge.Audit), took.Seconds())
-	})
-}
-
-// SaveAssessment stores scores with their per-sentence verdicts.
-func (l *Log) SaveAssessment(ctx context.Context, s Scoring, a Assessment) error {
-	// They are kept apart because reports read only the findings.
-	findings := make([][]experiments.Finding, len(a.Verdicts))
-	for i, v := range a.Verdicts {
-		findings[i] = v.Findings
-	}
-	packedStats, statsErr := pack(a.stats())
-	packedFindings, findingsErr := pack(findings)
-	if err := errors.Join(statsErr, findingsErr); err != nil {
-		return err
-	}
-	return l.transact(ctx, func(b *batch) {
-		b.exec(`REPLACE INTO scorings VALUES (?, ?, ?, '', ?, ?, ?)`, s.Run, s.Metric, s.Version, a.Signature, packedStats, packedFindings)
-		for name, value := range a.Scores {
-			d := a.details[name]
-			b.exec(`INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-				s.Run, s.Metric, s.Version, name, value, asJSON(&d.Slices), asFloats(&d.Resampled), asFloats(&d.sentences))
-		}
-	})
-}
-
-// FailScoring records why a finished run has no assessment.
-func (l *Log) FailScoring(ctx context.Context, s Scoring, cause string) error {
-	return l.transact(ctx, func(b *batch) {
-		b.exec(`INSERT INTO scorings (run, metric, version, error)
-			SELECT id, ?, ?, ? FROM runs WHERE id = ? AND state = 'done'
-			ON CONFLICT DO UPDATE SET error = excluded.error WHERE signature IS NULL`, s.Metric, s.Version, cause, s.Run)
-	})
+// ScoreNames lists the scores that are stored for a scoring.
+func (l *Log) ScoreNames(ctx context.Context, s Scoring) ([]string, error) {
+	return l.column(ctx, `SELECT name FROM scores WHERE (run, metric, version) = (?, ?, ?)`, s.Run, s.Metric, s.Version)
 }
 
 // Verdicts returns an assessment's verdicts, in the order of the test split.

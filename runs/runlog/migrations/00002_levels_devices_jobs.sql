@@ -10,11 +10,13 @@ ALTER TABLE instances ADD COLUMN level TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE experiments ADD COLUMN study TEXT NOT NULL DEFAULT 'null'; -- JSON
 
--- The Slurm jobs whose results have not all been collected.
+-- The latest Slurm job for each piece of work.
 CREATE TABLE jobs (
-    id        TEXT PRIMARY KEY,          -- as squeue prints it
-    work      TEXT NOT NULL,             -- runs.work, stages.id or a judge's folder
-    label     TEXT NOT NULL,
-    dir       TEXT NOT NULL,             -- the job's own folder, within the output folder
-    collected INTEGER NOT NULL DEFAULT 0 -- how many of its messages are in the log
+    work      TEXT PRIMARY KEY,           -- runs.work, stages.id or a judge's folder
+    id        TEXT NOT NULL,              -- as squeue prints it
+    dir       TEXT NOT NULL,              -- the job's own folder, within the output folder
+    state     TEXT NOT NULL,              -- Slurm's, as last seen
+    collected INTEGER NOT NULL DEFAULT 0, -- how many entries of its outbox are in the log
+    ended     INTEGER NOT NULL DEFAULT 0, -- whether the last of all is among them
+    error     TEXT NOT NULL DEFAULT ''
 ) STRICT;

@@ -1,0 +1,3 @@
+datasets: [sample-restaurant]
+systems:
+  - {use: outputs, with: {file: outputs.txt}}

@@ -1,0 +1,3 @@
+datasets: [sample-basketball, sample-restaurant]
+systems:
+  - use: rule

@@ -1,0 +1,93 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+func (a App) verifyCommand() *cobra.Command {
+	var (
+		choice  runChoice
+		vectors string
+	)
+	c := &cobra.Command{
+		Use:   "verify NAME --system S",
+		Short: "Do a stored run again from its logged settings, and compare",
+		Long: "Do a stored run again from its logged settings, and compare its outputs and scores.\n\n" +
+			"It trains from the start, and leaves the stored run as it is. The exit status is 0 only if all match.",
+		Example: `  ctrltext verify reproduce --dataset nba --system lstm+cover --seed 2`,
+		Args:    oneArgument,
+		RunE: func(c *cobra.Command, args []string) (err error) {
+			choice.experiment, choice.anySeed = args[0], !c.Flags().Changed("seed")
+			if vectors != "" {
+				if choice.vectors, err = corpus.ReadVectors(vectors); err != nil {
+					return err
+				}
+			}
+			findings, err := a.verify(c.Context(), c.ErrOrStderr(), choice)
+			if err != nil {
+				return err
+			}
+			return writeFindings(c.OutOrStdout(), findings)
+		},
+	}
+	outFlag(c, &choice.out)
+	c.Flags().StringVar(&choice.system, "system", "", "the row of the experiment's table")
+	c.Flags().StringVar(&choice.dataset, "dataset", "", "the dataset, or folder, that it learnt from (default: the experiment's only one)")
+	c.Flags().Uint64Var(&choice.seed, "seed", 0, "the run's seed (default: the first that has finished)")
+	c.Flags().StringVar(&vectors, "vectors", "", "the `file` of word vectors, if the spec named one")
+	choiceFlag(c, "device", &choice.device, "what a neural system runs on (default: the run's own)", devices...)
+	return c
+}
+
+func (a App) verify(ctx context.Context, progress io.Writer, choice runChoice) (_ runs.Findings, err error) {
+	v := runs.Verification{Catalog: a.catalog(), System: choice.system}
+	if v.Log, err = runlog.Open(ctx, choice.out); err != nil {
+		return runs.Findings{}, err
+	}
+	defer v.Log.Close()
+	var table runlog.Table
+	if v.Finished, table, err = a.findLogged(ctx, progress, v.Log, choice); err != nil {
+		return runs.Findings{}, err
+	}
+	if choice.device == "" {
+		choice.device = v.Run.Device
+	}
+	if v.Machine, err = a.machine(choice.device); err != nil {
+		return runs.Findings{}, err
+	}
+	if v.Cache, err = cacheDir(); err != nil {
+		return runs.Findings{}, err
+	}
+	v.Columns = table.Columns
+	v.Execute = func(ctx context.Context, log *runlog.Log, tasks []*runs.Task) error {
+		defer collectGarbageSooner()()
+		display := newDisplay(progress)
+		defer display.close()
+		return runs.Local{Log: log, Machine: v.Machine, Limits: v.Machine.Limits(0, 0), Watcher: newWatcher(display, tasks)}.Execute(ctx, tasks)
+	}
+	return v.Do(ctx)
+}
+
+func writeFindings(w io.Writer, f runs.Findings) (err error) {
+	if len(f.Differences) == 0 {
+		fmt.Fprintf(w, "matches: all %d outputs and %d scores are the same, bit for bit\n", f.Outputs, f.Scores)
+	} else {
+		err = errors.New("the stored run was not reproduced")
+	}
+	for _, difference := range f.Differences {
+		fmt.Fprintln(w, "differs:", difference)
+	}
+	for _, change := range f.Changes {
+		fmt.Fprintln(w, "changed:", change)
+	}
+	return err
+}

@@ -1,0 +1,259 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+	"github.com/ctrltext/ctrltext/runs/slurm"
+)
+
+// jobsDir, in the output folder, has a folder for each array, and the programs that they run.
+const jobsDir = "_slurm"
+
+// A Cluster has Slurm execute a plan. Each folder's tasks are one job. Judges and
+// stages go first, and then runs, each with its levels and scorings.
+type Cluster struct {
+	Log     *runlog.Log
+	Plan    *Plan
+	Folders Folders
+	Only    []string
+	// Request is how the plan was asked for, so that each job can make it again.
+	Request Request
+	// Command makes this program call [ReadTicket] on the array's folder, which follows it.
+	Command []string
+	Options slurm.Options
+	Threads int
+}
+
+// A bundle is the tasks of one job. The first stands for them all.
+type bundle []*Task
+
+func (b bundle) work() string { return b[0].work() }
+
+// isShared says whether other jobs wait for this one.
+func (b bundle) isShared() bool { return b[0].Kind == PrepareJudge || b[0].Kind == BuildStage }
+
+// needs names the work of other jobs that must be done first.
+func (b bundle) needs() (works []string) {
+	for _, t := range b {
+		for _, need := range t.needs {
+			if need.dir != t.dir && !slices.Contains(works, need.work()) {
+				works = append(works, need.work())
+			}
+		}
+	}
+	return works
+}
+
+// bundles groups tasks by their folder. A trained judge needs no job, as the jobs
+// that use it load it themselves.
+func bundles(tasks []*Task) []bundle {
+	var all []bundle
+	index := map[string]int{}
+	for _, t := range tasks {
+		if t.Kind == PrepareJudge && isSealed(t.dir) {
+			continue
+		}
+		if _, ok := index[t.dir]; !ok {
+			index[t.dir], all = len(all), append(all, nil)
+		}
+		b := &all[index[t.dir]]
+		if *b = append(*b, t); t.Kind == RunSystem && (*b)[0].Kind == ScoreRun {
+			(*b)[0], (*b)[len(*b)-1] = t, (*b)[0]
+		}
+	}
+	return all
+}
+
+// Submit gives a job to all pending work that has none in the queue. It returns a
+// task for each job, old or new.
+func (c Cluster) Submit(ctx context.Context) ([]*Task, error) {
+	release, err := runlog.Lock(ctx, runlog.WorkDir(c.Folders.Out, "submission"))
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	s := submission{Cluster: c}
+	if s.queued, err = c.queued(ctx); err != nil {
+		return nil, err
+	}
+	stored, err := c.Log.Inventory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all := bundles(c.Plan.Pending(stored, c.Folders, c.Only))
+	if err := s.recall(ctx, all); err != nil {
+		return nil, err
+	}
+	var (
+		tasks  []*Task
+		arrays = map[arrayKind][]bundle{}
+	)
+	for _, b := range all {
+		tasks = append(tasks, b[0])
+		if _, ok := s.queued[b.work()]; !ok {
+			arrays[kindOf(b)] = append(arrays[kindOf(b)], b)
+		}
+	}
+	for _, kind := range slices.SortedFunc(maps.Keys(arrays), arrayKind.compare) {
+		for array := range slices.Chunk(arrays[kind], slurm.MaxArray) {
+			if err := s.submit(ctx, array); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return tasks, nil
+}
+
+// An arrayKind is what the jobs of one array have in common.
+type arrayKind struct {
+	wave   int
+	device experiments.Device
+}
+
+// The waves, in the order of submission. Runs without a stage do not wait for any.
+const (
+	judgesWave = iota
+	stagesWave
+	unstagedWave
+	stagedWave
+)
+
+func kindOf(b bundle) arrayKind {
+	kind := arrayKind{unstagedWave, cmp.Or(b[0].device, experiments.CPU)}
+	switch {
+	case b[0].Kind == PrepareJudge:
+		kind.wave = judgesWave
+	case b[0].Kind == BuildStage:
+		kind.wave = stagesWave
+	case slices.ContainsFunc(b[0].needs, func(t *Task) bool { return t.Kind == BuildStage }):
+		kind.wave = stagedWave
+	}
+	return kind
+}
+
+func (k arrayKind) compare(other arrayKind) int {
+	return cmp.Or(cmp.Compare(k.wave, other.wave), cmp.Compare(k.device, other.device))
+}
+
+// queued returns the jobs that may yet do their work. It waits for any that is being
+// stopped, since only then is it known whether the job is requeued.
+func (c Cluster) queued(ctx context.Context) (map[string]runlog.Job, error) {
+	for {
+		jobs, err := Poll(ctx, c.Log)
+		maps.DeleteFunc(jobs, func(_ string, j runlog.Job) bool { return !isQueued(j) })
+		stopping := slices.ContainsFunc(slices.Collect(maps.Values(jobs)), func(j runlog.Job) bool { return j.State == slurm.Completing })
+		if err != nil || !stopping {
+			return jobs, err
+		}
+		if err := sleep(ctx, time.Second); err != nil {
+			return nil, err
+		}
+	}
+}
+
+type submission struct {
+	Cluster
+	queued map[string]runlog.Job // by work
+}
+
+// recall cancels the jobs that have not started, and would start too early: what
+// they need has lost its job, and they know nothing of the one that replaces it.
+func (s submission) recall(ctx context.Context, all []bundle) error {
+	orphaned := map[string]bool{}
+	for _, b := range all {
+		_, ok := s.queued[b.work()]
+		orphaned[b.work()] = !ok
+	}
+	var ids []string
+	for _, b := range all {
+		if j := s.queued[b.work()]; j.State == slurm.Pending && slices.ContainsFunc(b.needs(), func(work string) bool { return orphaned[work] }) {
+			ids = append(ids, j.ID)
+			delete(s.queued, j.Work)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	return slurm.Cancel(ctx, ids...)
+}
+
+// jobMemory is what a job needs besides its model: the datasets and the judges.
+const jobMemory = 2 << 30
+
+func (s submission) submit(ctx context.Context, array []bundle) error {
+	name := filepath.Join(jobsDir, time.Now().UTC().Format("20060102-150405.000000"))
+	dir, err := filepath.Abs(filepath.Join(s.Folders.Out, name))
+	if err != nil {
+		return err
+	}
+	program, err := keepProgram(filepath.Dir(dir))
+	if err != nil {
+		return err
+	}
+	a := slurm.Array{
+		Dir: dir, Command: slices.Concat([]string{program}, s.Command, []string{dir}),
+		Size: len(array), CPUs: max(s.Threads, 1), GPU: array[0][0].device == experiments.CUDA,
+	}
+	for i, b := range array {
+		if err := s.writeTicket(ctx, filepath.Join(dir, strconv.Itoa(i)), b); err != nil {
+			return err
+		}
+		a.Memory = max(a.Memory, jobMemory+b[0].memory*3/2)
+		for _, work := range b.needs() {
+			if j, ok := s.queued[work]; ok && !slices.Contains(a.After, j.Array()) {
+				a.After = append(a.After, j.Array())
+			}
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// A job that Slurm has taken must reach the log.
+	id, err := s.Options.Submit(context.WithoutCancel(ctx), a)
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(dir))
+	}
+	jobs := make([]runlog.Job, len(array))
+	for i, b := range array {
+		jobs[i] = runlog.Job{Work: b.work(), ID: fmt.Sprintf("%s_%d", id, i), Dir: filepath.Join(name, strconv.Itoa(i)), State: slurm.Pending}
+		s.queued[b.work()] = jobs[i]
+	}
+	if err := s.Log.SaveJobs(ctx, jobs); err != nil {
+		return errors.Join(err, slurm.Cancel(context.WithoutCancel(ctx), id))
+	}
+	return nil
+}
+
+// keepProgram copies this program to where the nodes see it, and no new build replaces it.
+func keepProgram(dir string) (string, error) {
+	hash, err := programHash()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, fmt.Sprintf("ctrltext-%.8x", hash))
+	if exists(path) {
+		return path, nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.ReadFile(self)
+	if err = cmp.Or(err, os.MkdirAll(dir, 0o777)); err != nil {
+		return "", err
+	}
+	return path, renameio.WriteFile(path, program, 0o777, renameio.WithTempDir(dir))
+}
