@@ -7,15 +7,18 @@ import (
 	"github.com/ctrltext/ctrltext/baselines/attncopy"
 	"github.com/ctrltext/ctrltext/baselines/exec"
 	"github.com/ctrltext/ctrltext/baselines/mast"
+	"github.com/ctrltext/ctrltext/baselines/mueller"
 	"github.com/ctrltext/ctrltext/baselines/outputs"
 	"github.com/ctrltext/ctrltext/baselines/rule"
 	"github.com/ctrltext/ctrltext/baselines/sampler"
+	"github.com/ctrltext/ctrltext/baselines/skyline"
 	"github.com/ctrltext/ctrltext/baselines/unchanged"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics"
 	"github.com/ctrltext/ctrltext/metrics/classifier"
 	"github.com/ctrltext/ctrltext/metrics/extractor"
 	"github.com/ctrltext/ctrltext/models"
+	"github.com/ctrltext/ctrltext/models/formal"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 	"github.com/ctrltext/ctrltext/runs"
 )
@@ -32,6 +35,12 @@ func Builtin() App {
 			models.Transformer,
 			unchanged.Method,
 			sampler.Method,
+			formal.Autoencoder,
+			formal.WithPredictor,
+			formal.NoPredictor,
+			formal.OneShot,
+			mueller.Method,
+			skyline.Method,
 			exec.Method,
 			outputs.Method,
 		},

@@ -24,7 +24,7 @@ var Method = experiments.Method{
 
 type system struct{ synonyms.Settings }
 
-func (system) Levels() []corpus.Level { return []corpus.Level{corpus.Mid, corpus.High} }
+func (system) Levels() []corpus.Level { return synonyms.Levels() }
 
 func (s system) Estimate(size experiments.Size, _ experiments.Precision) time.Duration {
 	return s.TimeFor(size.Test, size)

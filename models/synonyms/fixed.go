@@ -36,6 +36,15 @@ func capitalised(token string) bool {
 	return unicode.IsUpper(first)
 }
 
+// InCaseOf gives a word a capital if the token that it replaces has one.
+func InCaseOf(token, word string) string {
+	if !capitalised(token) {
+		return word
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
 // findNames returns the words that mostly take a capital inside a sentence, which is
 // the only sign of a name in input that has lost its case.
 func findNames(text []corpus.Sentence) map[string]bool {

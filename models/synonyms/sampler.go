@@ -13,6 +13,9 @@ import (
 	"github.com/ctrltext/ctrltext/models"
 )
 
+// Levels lists those that change a sentence.
+func Levels() []corpus.Level { return []corpus.Level{corpus.Mid, corpus.High} }
+
 // Settings describe the sampler.
 type Settings struct {
 	// Samples is k, the number of candidates for a sentence.

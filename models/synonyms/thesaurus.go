@@ -71,10 +71,7 @@ func (t *Thesaurus) Swaps(s corpus.Sentence) (swaps []Swap) {
 			}
 			alike := 0.1 + max(t.space.Relatedness([]string{word}, []string{other}), 0)
 			trust := r.chance * shared[other] * alike * alike * math.Exp(min(t.fit(words, i, other)-fit, 0)/2)
-			if capitalised(s[i]) {
-				other = strings.ToUpper(other[:1]) + other[1:]
-			}
-			swaps = append(swaps, Swap{i, other, gain, trust})
+			swaps = append(swaps, Swap{i, InCaseOf(s[i], other), gain, trust})
 		}
 	}
 	slices.SortStableFunc(swaps, func(a, b Swap) int { return cmp.Compare(b.Trust, a.Trust) })

@@ -1,0 +1,83 @@
+// Package mueller is the method of "Sequence to Better Sequence" (Mueller, Gifford and
+// Jaakkola, 2017): a variational autoencoder whose latent code predicts an outcome, here
+// readability, and is moved to raise it.
+package mueller
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models"
+	"github.com/ctrltext/ctrltext/models/formal"
+)
+
+// Method is the system "mueller".
+var Method = experiments.Method{
+	Name:    "mueller",
+	Summary: "A variational autoencoder that revises a sentence in its latent space (Mueller et al., 2017).",
+	Version: formal.Version,
+	// Its losses are phased in, so only the last checkpoint is the method.
+	IgnoresDev: true,
+	New: func() experiments.System {
+		return &system{
+			Shape: formal.DefaultShape(), Optimizer: formal.DefaultOptimizer(),
+			Updates: 2000, Latent: 64, KL: 0.1, Outcome: 1, Invariance: 1, Radius: 3,
+		}
+	},
+}
+
+type system struct {
+	formal.Shape
+	models.Optimizer
+	Updates int `json:"updates"`
+	Latent  int `json:"latent"`
+	// The final weights of the losses, beside 1 for reconstruction.
+	KL         float32 `json:"kl"`
+	Outcome    float32 `json:"outcome"`
+	Invariance float32 `json:"invariance"`
+	// Radius is how far a revision may go, in standard deviations of the posterior.
+	Radius float32 `json:"radius"`
+}
+
+func (s system) budget() models.Budget {
+	return models.Budget{Updates: s.Updates, Anneal: true, CheckEvery: 1}
+}
+
+func (s system) Validate() error {
+	return errors.Join(s.Shape.Validate(), s.Optimizer.Validate(), s.budget().Validate(), models.Within("latent", s.Latent, 2, 2048),
+		models.Within("kl", s.KL, 0, 100), models.Within("outcome", s.Outcome, 0, 100),
+		models.Within("invariance", s.Invariance, 0, 100), models.Within("radius", s.Radius, 0, 100))
+}
+
+func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
+	return s.TimeFor(s.Updates*s.Batch, 0.5, size, precision)
+}
+
+func (s system) train(ctx context.Context, env *experiments.Env) error {
+	n, err := s.newNetwork(env)
+	if err != nil {
+		return err
+	}
+	loop := models.Loop{
+		Optimizer: s.Optimizer, Budget: s.budget(), Env: env, Engine: n.engine, Params: n.params,
+		Backpropagate: n.newObjective(env.Seed).backpropagate,
+	}
+	return loop.Train(ctx)
+}
+
+func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
+	if err := models.TrainOnce(env.Dir, func() error { return s.train(ctx, env) }); err != nil {
+		return nil, err
+	}
+	return s.Load(ctx, env)
+}
+
+func (s system) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
+	n, err := s.newNetwork(env)
+	if err != nil {
+		return nil, err
+	}
+	return n.newReviser(), models.LoadTrained(env.Dir, n.params)
+}

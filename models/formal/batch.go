@@ -1,0 +1,109 @@
+package formal
+
+import (
+	"unicode/utf8"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/metrics/readability"
+	"github.com/ctrltext/ctrltext/metrics/reward"
+	"github.com/ctrltext/ctrltext/nn"
+)
+
+// An Example is the poster's ⟨X, Y, c⟩.
+type Example struct {
+	X, Y  corpus.Sentence
+	Level corpus.Level
+}
+
+// counted is the most characters that the network tells apart.
+const counted = 31
+
+// A source is an input, and how far its output has come.
+type source struct {
+	tokens corpus.Sentence
+	ids    []int // as they are copied
+	banned []int // from the generator, which thus has no work where a word is copied
+	start  int   // its first row in the batch
+
+	control       int
+	needs, allows int // characters that the output must and may still gain
+}
+
+// write notes that a token takes the place of the source's at a step.
+func (s *source) write(step int, token string) {
+	if step < len(s.tokens) && s.control > 0 {
+		gain := utf8.RuneCountInString(token) - utf8.RuneCountInString(s.tokens[step])
+		s.needs, s.allows = s.needs-gain, s.allows-gain
+	}
+}
+
+// A batch is what the network's graphs read.
+type batch struct {
+	vocabulary       Vocabulary
+	each             []source
+	sources, lengths nn.Tokens
+
+	// These have a row for each of the decoder's steps.
+	inputs                          nn.Tokens
+	controls, needs, allows, places nn.Tokens
+	targets                         []nn.Target
+}
+
+func (b *batch) setSources(examples []Example) {
+	b.each = b.each[:0]
+	b.sources.Reset()
+	b.lengths.Reset()
+	for _, e := range examples {
+		s := source{tokens: e.X, ids: b.vocabulary.IDs(e.X, e.X), start: len(b.sources.IDs), control: reward.Control(e.Level)}
+		s.banned = append(b.vocabulary.known(s.ids...), nn.Unknown, Start)
+		switch size := readability.SizeOf(e.X); e.Level {
+		case corpus.Mid:
+			s.needs, s.allows = size.Needs(1), size.Needs(2)-1
+		case corpus.High:
+			s.needs, s.allows = size.Needs(2), 1<<20
+		}
+		b.each = append(b.each, s)
+		b.sources.Add(b.vocabulary.known(s.ids...)...)
+		for _, token := range e.X {
+			b.lengths.Add(min(utf8.RuneCountInString(token), counted))
+		}
+		b.lengths.Add(0)
+	}
+}
+
+func (b *batch) resetSteps() {
+	for _, t := range []*nn.Tokens{&b.controls, &b.needs, &b.allows, &b.places} {
+		t.Reset()
+	}
+}
+
+// addStep adds what the decoder reads at one step, besides its last word.
+func (b *batch) addStep(s *source, step int) {
+	b.controls.Add(s.control)
+	b.needs.Add(min(max(s.needs, 0), counted))
+	b.allows.Add(min(max(s.allows, 0), counted))
+	b.places.Add(s.start + min(step, len(s.tokens)))
+}
+
+// set readies the batch for training, with a weight for each word.
+func (b *batch) set(examples []Example, weight float32) {
+	b.setSources(examples)
+	b.resetSteps()
+	b.inputs.Reset()
+	b.targets = b.targets[:0]
+	for i, e := range examples {
+		s, ids := &b.each[i], b.vocabulary.IDs(e.Y, e.X)
+		b.inputs.Add(b.vocabulary.Shifted(ids)...)
+		for step, id := range ids {
+			b.addStep(s, step)
+			target := nn.Target{Word: id, Weight: weight, Banned: s.banned, Copyable: s.ids}
+			if id == nn.Unknown { // It can be neither generated nor copied.
+				target.Weight = 0
+			}
+			b.targets = append(b.targets, target)
+			if step < len(e.Y) {
+				s.write(step, e.Y[step])
+			}
+		}
+	}
+}

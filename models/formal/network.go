@@ -1,0 +1,151 @@
+package formal
+
+import (
+	"fmt"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/nn"
+	"github.com/ctrltext/ctrltext/nn/kernel"
+)
+
+// An Encoder is a stack of bidirectional GRUs.
+type Encoder [][2]nn.GRU
+
+// NewEncoder adds an encoder whose inputs are in wide, and says how wide its states are.
+func (s Shape) NewEncoder(ps *nn.Params, in int) (e Encoder, width int) {
+	for i := range s.Layers {
+		name := fmt.Sprint("encoder.", i)
+		e = append(e, [2]nn.GRU{ps.GRU(name+".forward", in, s.Width/2), ps.GRU(name+".backward", in, s.Width/2)})
+		in = s.Width / 2 * 2
+	}
+	return e, in
+}
+
+// Apply encodes x, whose rows are those of tokens.
+func (e Encoder) Apply(g *nn.Graph, x *nn.Node, tokens *nn.Tokens) *nn.Node {
+	for _, layer := range e {
+		x = nn.Concat(g, layer[0].Apply(g, x, tokens), layer[1].ApplyReversed(g, x, tokens))
+	}
+	return x
+}
+
+// A Decoder is a stack of GRUs.
+type Decoder []nn.GRU
+
+// NewDecoder adds a decoder whose inputs are in wide.
+func (s Shape) NewDecoder(ps *nn.Params, in int) (d Decoder) {
+	for i := range s.Layers {
+		d, in = append(d, ps.GRU(fmt.Sprint("decoder.", i), in, s.Width)), s.Width
+	}
+	return d
+}
+
+// Apply decodes x, whose rows are those of tokens.
+func (d Decoder) Apply(g *nn.Graph, x *nn.Node, tokens *nn.Tokens) *nn.Node {
+	for _, layer := range d {
+		x = layer.Apply(g, x, tokens)
+	}
+	return x
+}
+
+// featureWidth is the width of the embedding of a control or a number of characters.
+const featureWidth = 16
+
+// A Network is p(Y | X, c): an encoder, and a decoder that attends to it and may copy
+// from X. At each step the decoder also reads c, how many characters c still needs and
+// allows, and the encoder's state at the same place in X.
+type Network struct {
+	Engine *kernel.Engine
+	Params *nn.Params
+
+	shape      Shape
+	vocabulary Vocabulary
+	threads    func() int
+
+	words, lengths          *nn.Embedding
+	controls, needs, allows *nn.Embedding
+	encoder                 Encoder
+	decoder                 Decoder
+	memory, copyKeys        *nn.Dense
+	output, gate, generator *nn.Dense
+}
+
+// NewNetwork returns an untrained network.
+func (s Shape) NewNetwork(env *experiments.Env, v Vocabulary) (*Network, error) {
+	engine, err := NewEngine(env)
+	if err != nil {
+		return nil, err
+	}
+	ps := nn.NewParams(env.Seed)
+	n := &Network{Engine: engine, Params: ps, shape: s, vocabulary: v, threads: env.Threads}
+	n.words, n.lengths = ps.Embedding("words", v.Len(), s.Embedding), ps.Embedding("lengths", counted+1, featureWidth)
+	n.controls = ps.Embedding("controls", len(corpus.Levels()), featureWidth)
+	n.needs, n.allows = ps.Embedding("needs", counted+1, featureWidth), ps.Embedding("allows", counted+1, featureWidth)
+	var state int
+	n.encoder, state = s.NewEncoder(ps, s.Embedding+featureWidth)
+	state += s.Embedding + featureWidth
+	n.memory, n.copyKeys = ps.Linear("memory", state, 2*s.Width), ps.Linear("copy.keys", state, s.Width)
+	n.decoder = s.NewDecoder(ps, s.Embedding+3*featureWidth+state)
+	n.output = ps.Dense("output", 2*s.Width+3*featureWidth+state, s.Width)
+	n.gate, n.generator = ps.Dense("copy.gate", s.Width, 1), ps.Dense("generator", s.Width, v.Len())
+	return n, nil
+}
+
+// An encoding is all that the decoder needs of X.
+type encoding struct{ states, memory, copyKeys *nn.Node }
+
+func (n *Network) encode(g *nn.Graph, b *batch) encoding {
+	x := nn.Concat(g, nn.Dropout(g, n.words.Apply(g, &b.sources), n.shape.Dropout), n.lengths.Apply(g, &b.lengths))
+	states := nn.Concat(g, n.encoder.Apply(g, x, &b.sources), x)
+	return encoding{states, n.memory.Apply(g, states), nn.Tanh(g, n.copyKeys.Apply(g, states))}
+}
+
+// A decoding has a row for each of the decoder's steps.
+type decoding struct {
+	states *nn.Node
+	gate   *nn.Node // the logit of generating
+	gated  *nn.Node // the result of nn.Gate
+}
+
+func (n *Network) decode(g *nn.Graph, b *batch, e encoding) (d decoding) {
+	given := nn.Concat(g, n.controls.Apply(g, &b.controls), n.needs.Apply(g, &b.needs), n.allows.Apply(g, &b.allows), nn.Select(g, e.states, &b.places))
+	h := n.decoder.Apply(g, nn.Concat(g, nn.Dropout(g, n.words.Apply(g, &b.inputs), n.shape.Dropout), given), &b.inputs)
+	context := nn.Attend(g, h, &b.inputs, nn.Memory{KeysAndValues: e.memory, Rows: &b.sources})
+	d.states = nn.Tanh(g, n.output.Apply(g, nn.Concat(g, h, context, given)))
+	d.gate = n.gate.Apply(g, d.states)
+	d.gated = nn.Gate(g, d.gate, nn.Point(g, h, e.copyKeys, &b.inputs, &b.sources))
+	return d
+}
+
+// A teacher computes the gradient of L₁, the negative log likelihood of Y.
+type teacher struct {
+	graph    *nn.Graph
+	batch    *batch
+	decoding decoding
+	weight   float32
+}
+
+// newTeacher returns a teacher whose loss has the given weight.
+func (n *Network) newTeacher(weight float32) *teacher {
+	g, b := nn.NewGraph(n.Engine), &batch{vocabulary: n.vocabulary}
+	d := n.decode(g, b, n.encode(g, b))
+	g.Minimize(n.generator.Likelihood(g, d.states, d.gated, &b.targets))
+	return &teacher{g, b, d, weight}
+}
+
+// teach adds the gradient of the mean loss of some examples to the weights'.
+func (t *teacher) teach(examples []Example, seed uint64) (loss float64, err error) {
+	t.batch.set(examples, t.weight/float32(len(examples)))
+	t.graph.Seed(seed)
+	if err := t.graph.Run(); err != nil {
+		return 0, err
+	}
+	return t.graph.Cost(), nil
+}
+
+// Teaching returns the Backpropagate of a models.Loop that learns examples by L₁ alone.
+func (n *Network) Teaching(batches *nn.Shuffle[Example]) func(update int, seed uint64, rate float64) (float64, error) {
+	t := n.newTeacher(1)
+	return func(update int, seed uint64, _ float64) (float64, error) { return t.teach(batches.Batch(update), seed) }
+}
