@@ -6,13 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/sheet"
 )
 
 // The limits of one source file.
@@ -62,7 +61,7 @@ func File(ctx context.Context, path string, o Options) (*Result, error) {
 	if o.DevPercent < 1 || o.TestPercent < 1 || o.DevPercent+o.TestPercent > 99 {
 		return nil, fmt.Errorf("dev is %d%% and test %d%%, but each of the three splits needs 1%% or more", o.DevPercent, o.TestPercent)
 	}
-	content, err := readText(path)
+	f, err := sheet.ReadFile(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +69,7 @@ func File(ctx context.Context, path string, o Options) (*Result, error) {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		read = readGames
 	}
-	src, err := read(ctx, file{path, content}, o)
+	src, err := read(ctx, f, o)
 	if err != nil {
 		return nil, err
 	}
@@ -96,44 +95,4 @@ func File(ctx context.Context, path string, o Options) (*Result, error) {
 			return nil, fmt.Errorf("%s: %w; lower --type-difference", path, err)
 		}
 	}
-}
-
-// A file is a source's path and text.
-type file struct{ path, text string }
-
-// errorAt places an error on the line that holds the byte at offset.
-func (f file) errorAt(offset int, err error) error {
-	return f.errorOn(1+strings.Count(f.text[:min(offset, len(f.text))], "\n"), err)
-}
-
-func (f file) errorOn(line int, err error) error { return fmt.Errorf("%s:%d: %w", f.path, line, err) }
-
-func readText(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	if info.Size() <= maxBytes {
-		text.Grow(int(info.Size()))
-		if _, err := io.Copy(&text, io.LimitReader(corpus.Decode(f), maxBytes+1)); err != nil {
-			return "", err
-		}
-	}
-	if max(info.Size(), int64(text.Len())) > maxBytes {
-		return "", fmt.Errorf("%s is over the limit of %d MiB", path, maxBytes>>20)
-	}
-	number := 1
-	for line := range strings.Lines(text.String()) {
-		if err := corpus.CheckText(line); err != nil {
-			return "", file{path: path}.errorOn(number, err)
-		}
-		number++
-	}
-	return text.String(), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/corpus/sheet"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/classifier"
 )
@@ -18,25 +19,25 @@ const (
 )
 
 // mirrored reads a file of the mirror, or skips.
-func mirrored(t testing.TB, name string) file {
+func mirrored(t testing.TB, name string) sheet.File {
 	t.Helper()
 	mirror := os.Getenv(download.MirrorVariable)
 	path := filepath.Join(mirror, name)
 	if _, err := os.Stat(path); mirror == "" || err != nil {
 		t.Skipf("needs %s: set %s to a folder that has it", name, download.MirrorVariable)
 	}
-	content, err := readText(path)
+	f, err := sheet.ReadFile(path, maxBytes)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file{path, content}
+	return f
 }
 
 // BenchmarkJudgeAgreement trains the fidelity judge on a dataset built from E2E, and
 // asks it of each test tuple whether the human sentence states it. The records that
 // Dušek, Howcroft and Rieser corrected give the answers. It is too slow to be a test.
 func BenchmarkJudgeAgreement(b *testing.B) {
-	r, err := File(b.Context(), mirrored(b, e2eDev).path, Options{TypeDifference: Usual, DevPercent: 15, TestPercent: 15, Seed: 1})
+	r, err := File(b.Context(), mirrored(b, e2eDev).Path, Options{TypeDifference: Usual, DevPercent: 15, TestPercent: 15, Seed: 1})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/sheet"
 	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
@@ -47,7 +48,7 @@ type entity struct {
 type stat struct{ typ, value string }
 
 // readGames makes a pair of each sentence that states something from its game's table.
-func readGames(ctx context.Context, f file, _ Options) (source, error) {
+func readGames(ctx context.Context, f sheet.File, _ Options) (source, error) {
 	games, err := decodeGames(ctx, f)
 	if err != nil {
 		return source{}, err
@@ -78,7 +79,7 @@ func readGames(ctx context.Context, f file, _ Options) (source, error) {
 			src.pairs = append(src.pairs, corpus.Instance{Input: corpus.Input{Record: x}, Sentence: y})
 		}
 		if len(src.pairs) > maxPairs {
-			return source{}, fmt.Errorf("%s: %w", f.path, errTooManyPairs)
+			return source{}, fmt.Errorf("%s: %w", f.Path, errTooManyPairs)
 		}
 		if err := ctx.Err(); err != nil {
 			return source{}, err
@@ -100,15 +101,15 @@ func sentences(tokens corpus.Sentence) []corpus.Sentence {
 }
 
 // decodeGames decodes one game at a time, since their maps are large.
-func decodeGames(ctx context.Context, f file) ([]game, error) {
-	d := json.NewDecoder(strings.NewReader(f.text))
+func decodeGames(ctx context.Context, f sheet.File) ([]game, error) {
+	d := json.NewDecoder(strings.NewReader(f.Text))
 	if open, _ := d.Token(); open != json.Delim('[') {
-		return nil, f.errorOn(1, errors.New("not RotoWire's JSON, which is one list of games in [ ]"))
+		return nil, f.ErrorOn(1, errors.New("not RotoWire's JSON, which is one list of games in [ ]"))
 	}
 	var games []game
 	for d.More() {
 		start := int(d.InputOffset())
-		start += max(strings.IndexByte(f.text[start:], '{'), 0)
+		start += max(strings.IndexByte(f.Text[start:], '{'), 0)
 		var raw gameJSON
 		err := d.Decode(&raw)
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -118,15 +119,15 @@ func decodeGames(ctx context.Context, f file) ([]game, error) {
 			err = raw.check()
 		}
 		if err := errors.Join(err, ctx.Err()); err != nil {
-			return nil, f.errorAt(start, fmt.Errorf("game %d: %w", len(games)+1, err))
+			return nil, f.ErrorAt(start, fmt.Errorf("game %d: %w", len(games)+1, err))
 		}
 		games = append(games, game{strings.Join(raw.Summary, " "), raw.entities()})
 	}
 	if _, err := d.Token(); err != nil {
-		return nil, f.errorAt(int(d.InputOffset()), errors.New("the list of games has no closing ]"))
+		return nil, f.ErrorAt(int(d.InputOffset()), errors.New("the list of games has no closing ]"))
 	}
 	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return nil, f.errorAt(int(d.InputOffset()), errors.New("more follows the list of games"))
+		return nil, f.ErrorAt(int(d.InputOffset()), errors.New("more follows the list of games"))
 	}
 	return games, nil
 }

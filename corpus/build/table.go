@@ -12,6 +12,7 @@ import (
 	"unique"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/sheet"
 	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
@@ -23,23 +24,23 @@ type row struct {
 
 // readTable reads a CSV file with one sentence a row. Its record is in a column mr,
 // as in E2E, or else in all the other columns.
-func readTable(ctx context.Context, f file, o Options) (source, error) {
+func readTable(ctx context.Context, f sheet.File, o Options) (source, error) {
 	names := []string{"ref", "text", "sentence"}
 	if o.TextColumn != "" {
 		names = []string{o.TextColumn}
 	}
-	s, err := findSheet(f, names)
+	s, err := sheet.Find(f, names, "name the sentences' column with --text")
 	if err != nil {
 		return source{}, err
 	}
-	textColumn := s.column(names...)
+	textColumn := s.Column(names...)
 	kind, recordOf, err := recordReader(s, textColumn, o.SkipColumns)
 	if err != nil {
-		return source{}, f.errorOn(s.line, err)
+		return source{}, f.ErrorOn(s.Line, err)
 	}
 	src := source{kind: kind, usualDifference: 2}
 	var rows []row
-	err = s.eachRow(func(line int, cells []string) error {
+	err = s.EachRow(func(line int, cells []string) error {
 		switch {
 		case len(rows) == maxPairs:
 			return errTooManyPairs
@@ -63,7 +64,7 @@ func readTable(ctx context.Context, f file, o Options) (source, error) {
 		in := &src.pairs[i]
 		in.Sentence = all.With(values(src.pairs[i : i+1])...).Tokens(r.text)
 		if err := errors.Join(corpus.CheckPair(in.Record, in.Sentence), ctx.Err()); err != nil {
-			return source{}, f.errorOn(r.line, err)
+			return source{}, f.ErrorOn(r.line, err)
 		}
 	}
 	return src, nil
@@ -95,15 +96,15 @@ func values(pairs []corpus.Instance) []string {
 }
 
 // recordReader says what kind of table the sheet is, and returns what makes a row's record.
-func recordReader(s *sheet, textColumn int, skip []string) (string, func(cells []string) (corpus.Record, error), error) {
-	if mr := s.column("mr"); mr >= 0 && mr != textColumn {
+func recordReader(s *sheet.Sheet, textColumn int, skip []string) (string, func(cells []string) (corpus.Record, error), error) {
+	if mr := s.Column("mr"); mr >= 0 && mr != textColumn {
 		return "meaning representations and their sentences", func(cells []string) (corpus.Record, error) { return parseMR(cells[mr]) }, nil
 	}
-	if len(s.header) > corpus.MaxTuples+1 {
-		return "", nil, fmt.Errorf("%d fields are over the limit of %d", len(s.header)-1, corpus.MaxTuples)
+	if len(s.Header) > corpus.MaxTuples+1 {
+		return "", nil, fmt.Errorf("%d fields are over the limit of %d", len(s.Header)-1, corpus.MaxTuples)
 	}
-	types := make([]string, len(s.header))
-	for i, name := range s.header {
+	types := make([]string, len(s.Header))
+	for i, name := range s.Header {
 		if types[i] = typeName(name); types[i] != "" && slices.Contains(types[:i], types[i]) {
 			return "", nil, fmt.Errorf("two columns are named %q", name)
 		}
@@ -111,7 +112,7 @@ func recordReader(s *sheet, textColumn int, skip []string) (string, func(cells [
 	// A column with no name is a spreadsheet's margin, or a data frame's index.
 	types[textColumn] = ""
 	for _, name := range skip {
-		i := s.column(name)
+		i := s.Column(name)
 		if i < 0 {
 			return "", nil, fmt.Errorf("no column %q to skip", name)
 		}
