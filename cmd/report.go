@@ -21,9 +21,10 @@ import (
 func reportCommand() *cobra.Command {
 	var out, format string
 	c := &cobra.Command{
-		Use:   "report NAME",
-		Short: "Show an experiment's results so far, from the log",
-		Args:  oneArgument,
+		Use:     "report NAME",
+		Short:   "Show an experiment's results so far, from the log",
+		Example: "  ctrltext report reproduce\n  ctrltext report reproduce --format md > results.md",
+		Args:    oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
 			log, err := runlog.Open(c.Context(), out)
 			if err != nil {
@@ -91,8 +92,7 @@ func chartScript(ctx context.Context) []byte {
 }
 
 func (p publisher) read(ctx context.Context) (reports.Report, error) {
-	experiment, err := p.log.Experiment(ctx, p.name)
-	return reports.New(experiment), err
+	return reports.Read(ctx, p.log, p.name)
 }
 
 func (p publisher) write(ctx context.Context, report reports.Report) error {
@@ -103,7 +103,8 @@ func (p publisher) write(ctx context.Context, report reports.Report) error {
 	if err := os.MkdirAll(filepath.Dir(p.path), 0o777); err != nil {
 		return err
 	}
-	return errors.Join(renameio.WriteFile(p.path, page.Bytes(), 0o666), renameio.WriteFile(p.index, index.Bytes(), 0o666))
+	beside := renameio.WithTempDir(filepath.Dir(p.path)) // so that a kill leaves nothing outside the output folder
+	return errors.Join(renameio.WriteFile(p.path, page.Bytes(), 0o666, beside), renameio.WriteFile(p.index, index.Bytes(), 0o666, beside))
 }
 
 // refresh rewrites the page, even after an interruption.

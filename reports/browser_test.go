@@ -14,7 +14,9 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // A tab shows a page in headless Chromium, which can resolve no host.
@@ -23,20 +25,23 @@ type tab struct {
 	ctx context.Context
 }
 
-// open fails the test if the page logs anything or asks the network for anything.
 func open(t *testing.T, page string) tab {
+	path := filepath.Join(t.TempDir(), "index.html")
+	must(t, os.WriteFile(path, []byte(page), 0o666))
+	return browse(t, "file://", path)
+}
+
+// browse fails the test if the page logs anything, or asks for anything from another site.
+func browse(t *testing.T, site, path string) tab {
 	browsers := []string{"chromium", "chromium-browser", "google-chrome"}
 	installed := slices.IndexFunc(browsers, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
 	if installed < 0 {
 		t.Skip("Chromium is not installed; .ci/run shows how to get it")
 	}
-	path := filepath.Join(t.TempDir(), "index.html")
-	must(t, os.WriteFile(path, []byte(page), 0o666))
-
 	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(browsers[installed]), chromedp.DisableGPU, chromedp.StartTimeout(2*time.Minute),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
+		chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
@@ -44,10 +49,10 @@ func open(t *testing.T, page string) tab {
 
 	messages := chromedp.Console(ctx)
 	must(t, chromedp.Listen(ctx, func(event any) {
-		if e, ok := event.(*network.EventRequestWillBeSent); ok && strings.HasPrefix(e.Request.URL, "http") {
+		if e, ok := event.(*network.EventRequestWillBeSent); ok && strings.HasPrefix(e.Request.URL, "http") && !strings.HasPrefix(e.Request.URL, site) {
 			t.Errorf("the page asked for %s", e.Request.URL)
 		}
-	}), chromedp.Do(ctx, chromedp.Navigate("file://"+path)))
+	}), chromedp.Do(ctx, chromedp.Navigate(site+path)))
 	b := tab{t, ctx}
 	t.Cleanup(func() {
 		b.eval(`console.log("the end")`)
@@ -89,7 +94,7 @@ func TestPickerAndExamples(t *testing.T) {
 
 	contains(t, b.text("#no-charts"), "has not been loaded")
 	contains(t, b.text("#compare"), "Recall↑ B is better 20.00±2.00 80.00±2.00 +60.00 [+", "Perplexity↓ B is worse",
-		"Settings that differ (1)", "dim 3 5", "Test line 10", "Recall 100.0 Ann had 109 points")
+		"Settings that differ (1)", "dim 3 5", "Test line 10", "Recall 100.00 Ann had 109 points")
 	b.set("compare", "b", "rule")
 	b.set("compare", "a", "net dim=5")
 	contains(t, b.text("#compare"), "Recall↑ B is better 80.00±2.00 100.00 +20.00 [+", "Test line 40")
@@ -122,6 +127,34 @@ func TestPickerAndExamples(t *testing.T) {
 	must(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(360, 700)))
 	if b.eval(`document.documentElement.scrollWidth <= innerWidth`) != "true" {
 		t.Error("the page is wider than a phone")
+	}
+}
+
+func TestRewritesAtLevels(t *testing.T) {
+	f := newFixture(t, testSize)
+	f.table.Columns[1].NeedsLevel = true
+	f.add(runlog.Row{System: "copy"}, `{}`, f.right(0))
+	f.add(runlog.Row{System: "net/mid", Family: "net", Level: corpus.Mid}, `{}`, f.right(50))
+	f.add(runlog.Row{System: "net/high", Family: "net", Level: corpus.High}, `{}`, f.right(50))
+	bare := &corpus.Dataset{Hash: f.data.Hash} // is stored first, and so stays
+	for _, in := range f.data.Test {
+		bare.Test = append(bare.Test, corpus.Instance{Input: corpus.Input{Reference: in.Reference}})
+	}
+	must(t, f.log.SaveInstances(t.Context(), bare))
+	e := f.save(runlog.Experiment{})
+	for _, row := range e.Tables[0].Rows {
+		row.Runs[0].Scores["Recall"] = 0.5678
+	}
+	b := open(t, pageOf(t, f.log, e, []byte(`document.currentScript.id = "chart-script"`)))
+
+	contains(t, b.text("#scores"), "copy 0.568 – 0.00", "net/mid 0.568 100.00")
+	contains(t, b.text("#compare"), "(level) mid high")
+	contains(t, b.eval(`[...document.querySelectorAll("#charts summary")].map(e => e.textContent)`), "Agreement with the level", "By level asked for")
+	contains(t, b.text("#examples article:first-child :is(.given, .output:last-child .changed)"), "Input Bob had 7 points Ann 100")
+	for _, stray := range []string{"Incomplete", "human", "x′", "y′", "Error", "tuple"} {
+		if strings.Contains(b.text("main"), stray) {
+			t.Errorf("the page speaks of %q", stray)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/experiments"
@@ -21,10 +20,16 @@ type Cell struct {
 	// Lack says what became of the other runs.
 	Lack      string
 	Published *experiments.Figure
+
+	decimals decimals
 }
 
-func newCell(row runlog.Row, score string, published []experiments.Figure) Cell {
-	c := Cell{Planned: len(row.Runs)}
+func newCell(row runlog.Row, column runlog.Column, figures []experiments.Figure) Cell {
+	if column.NeedsLevel && row.Level == "" {
+		return Cell{Lack: none}
+	}
+	score := column.Name
+	c := Cell{Planned: len(row.Runs), Published: published(figures, row.System, score)}
 	var runs []significance.Run
 	worst := len(lacks)
 	for _, run := range row.Runs {
@@ -42,10 +47,16 @@ func newCell(row runlog.Row, score string, published []experiments.Figure) Cell 
 	if c.N = len(runs); c.N > 0 {
 		c.Estimate = significance.Summarize(runs)
 	}
-	if i := slices.IndexFunc(published, func(f experiments.Figure) bool { return f.System == row.System && f.Score == score }); i >= 0 {
-		c.Published = &published[i]
-	}
 	return c
+}
+
+// published returns nil if there is no such figure.
+func published(figures []experiments.Figure, system, score string) *experiments.Figure {
+	i := slices.IndexFunc(figures, func(f experiments.Figure) bool { return f.System == system && f.Score == score })
+	if i < 0 {
+		return nil
+	}
+	return &figures[i]
 }
 
 // lacks lists the reasons for a missing score, the one most worth telling first.
@@ -62,15 +73,18 @@ func lackOf(run *runlog.Run) string {
 	}
 }
 
+// applies is false where a score means nothing for a system.
+func (c Cell) applies() bool { return c.Planned > 0 }
+
 // Text is the score, or the reason why there is none.
 func (c Cell) Text() string {
 	switch c.N {
 	case 0:
 		return c.Lack
 	case 1:
-		return figure(c.Mean, nil)
+		return c.figure(c.Mean, nil)
 	default:
-		return figure(c.Mean, &c.SD)
+		return c.figure(c.Mean, &c.SD)
 	}
 }
 
@@ -87,15 +101,12 @@ func (c Cell) PublishedText() string {
 	if c.Published == nil {
 		return ""
 	}
-	return figure(c.Published.Mean, c.Published.SD)
+	return c.figure(c.Published.Mean, c.Published.SD)
 }
 
-func figure(mean float64, sd *float64) string {
+func (c Cell) figure(mean float64, sd *float64) string {
 	if sd == nil {
-		return fmt.Sprintf("%.2f", mean)
+		return c.decimals.text(mean)
 	}
-	return fmt.Sprintf("%.2f±%.2f", mean, *sd)
+	return c.decimals.text(mean) + "±" + c.decimals.text(*sd)
 }
-
-// rounded keeps the two decimals that reports show.
-func rounded(value float64) float64 { return math.Round(100*value) / 100 }

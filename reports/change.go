@@ -3,7 +3,6 @@ package reports
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ctrltext/ctrltext/metrics/significance"
 )
@@ -14,9 +13,13 @@ type Change struct {
 	significance.Difference
 	// Lack, unless empty, says why there is no difference to show.
 	Lack string `json:"lack,omitempty"`
+
+	decimals decimals
 }
 
-func unmeasured(lack string) Change { return Change{significance.Difference{P: 1}, lack} }
+func unmeasured(lack string) Change {
+	return Change{Difference: significance.Difference{P: 1}, Lack: lack}
+}
 
 func newChange(from, to Cell) Change {
 	switch {
@@ -27,7 +30,7 @@ func newChange(from, to Cell) Change {
 	case clash(from, to) != nil:
 		return unmeasured("signatures differ")
 	}
-	return Change{Difference: significance.Compare(from.Estimate, to.Estimate)}
+	return Change{Difference: significance.Compare(from.Estimate, to.Estimate), decimals: max(from.decimals, to.decimals)}
 }
 
 // clash returns the signatures of two cells, unless they are all the same.
@@ -56,21 +59,15 @@ func (c Change) Text() string {
 	if c.Lack != "" {
 		return c.Lack
 	}
-	return fmt.Sprintf("%s [%s, %s]", signed(c.Change), signed(c.Low), signed(c.High))
+	return fmt.Sprintf("%s [%s, %s]", c.decimals.signed(c.Change), c.decimals.signed(c.Low), c.decimals.signed(c.High))
 }
-
-func signed(value float64) string { return strings.Replace(fmt.Sprintf("%+.2f", value), "-", "−", 1) }
 
 // statistics returns p, the seed error and the sampling error.
 func (c Change) statistics() []string {
 	if c.Lack != "" {
 		return make([]string, len(statisticsHeader))
 	}
-	p := fmt.Sprintf("%.3f", c.P)
-	if c.P < 0.001 {
-		p = "<0.001"
-	}
-	return []string{p, figure(c.SeedError, nil), figure(c.SamplingError, nil)}
+	return []string{pText(c.P), c.decimals.text(c.SeedError), c.decimals.text(c.SamplingError)}
 }
 
 const changeHeader = "Change [95% interval]"

@@ -32,11 +32,27 @@ func (t Table) galleries() []gallery {
 		hollow = " Hollow marks are published figures."
 	}
 	few := fmt.Sprintf("Means over seeds. Groups of fewer than %d instances are left out.", minSlice)
-	all := slices.Concat([]gallery{{
+	tradeOff := gallery{
 		Title: "Content against style", Large: true, Open: true, Plots: t.tradeOffs(),
 		Caption: "Bars are ± one sd over seeds. The dashed line is the Pareto front of the systems measured here." + hollow,
-	}}, t.sweeps(), []gallery{
-		{Title: "Each score", Open: true, Plots: t.bars(), Caption: "Lines are ± one sd over seeds." + hollow},
+	}
+	var sweeps []gallery
+	for _, s := range t.sweeps() {
+		sweeps = append(sweeps, s.gallery(t))
+	}
+	if len(sweeps) > 0 {
+		tradeOff.Caption += " Solid lines join the rows of one system, in the spec's order."
+	}
+	levelled, each := gallery{Title: "Agreement with the level asked for", Large: true}, gallery{Title: "Each score"}
+	for c, column := range t.Columns {
+		g := &each
+		if column.NeedsLevel {
+			g = &levelled
+		}
+		g.Open, g.Caption, g.Plots = true, "Lines are ± one sd over seeds."+hollow, append(g.Plots, t.bars(c))
+	}
+	all := slices.Concat([]gallery{levelled, tradeOff}, sweeps, []gallery{
+		each,
 		{Title: "Learning curves", Large: true, Open: true, Plots: []*plot{t.learning()}, Caption: "One line for each seed. The dev score chooses the checkpoint."},
 		{Title: "By record length", Plots: t.slices(runlog.RecordLength, "Tuples in x"), Caption: few},
 		{Title: "By types that x and x′ do not share", Plots: t.slices(runlog.UnsharedTypes, "Types in just one of x and x′"), Caption: few},
@@ -66,19 +82,26 @@ func (t Table) tradeOffs() []*plot {
 
 func (t Table) tradeOff(xColumn, yColumn int) *plot {
 	p := newPlot(heading(t.Columns[yColumn]), axis{name: heading(t.Columns[xColumn])})
+	for _, s := range t.sweeps() {
+		s.join(p, t, xColumn, yColumn)
+	}
 	var measured []point
 	for i, row := range t.Rows {
 		x, y := row.Cells[xColumn], row.Cells[yColumn]
 		if x.Published != nil && y.Published != nil {
-			p.published(row.System, lookOf(i), at(x.Published.Mean, y.Published.Mean))
+			p.published(row.System, row.Look, at(x.Published.Mean, y.Published.Mean))
 		}
 		if x.N == 0 || y.N == 0 {
 			continue
 		}
 		where := at(x.Mean, y.Mean)
-		p.whisker(row.System, lookOf(i), where, x.SD, 0)
-		p.whisker(row.System, lookOf(i), where, 0, y.SD)
-		p.dot(row.System, lookOf(i), where, t.inward(xColumn, x.Mean))
+		p.whisker(row.System, row.Look, where, x.SD, 0)
+		p.whisker(row.System, row.Look, where, 0, y.SD)
+		label, side := row.System, t.inward(xColumn, x.Mean)
+		if varied := row.variations(); len(varied) == 1 && i > 0 && t.Rows[i-1].Family == row.Family {
+			label, side = varied[0].value, "top" // The first point of a curve has named it.
+		}
+		p.dot(row.System, row.Look, where, label, side)
 		if row.System != experiments.Human {
 			measured = append(measured, where)
 		}
@@ -117,46 +140,43 @@ func paretoFront(points []point, x, y runlog.Column) []point {
 	return front
 }
 
-func (t Table) bars() []*plot {
-	systems := make([]string, len(t.Rows))
-	for i, row := range t.Rows {
-		systems[i] = row.System
-	}
-	plots := make([]*plot, len(t.Columns))
-	for c, column := range t.Columns {
-		p := newPlot(heading(column), axis{})
-		p.Rows = len(t.Rows)
-		p.chart.XAxisList[0].Scale = nil // A bar starts at zero.
-		p.chart.YAxisList[0] = opts.YAxis{Type: "category", Data: systems, Inverse: opts.Bool(true)}
-		for i, row := range t.Rows {
-			cell := row.Cells[c]
-			if cell.N > 0 {
-				where := at(cell.Mean, float64(i))
-				p.add(charts.SingleSeries{
-					Type: "bar", Name: row.System, Data: []point{where}, BarGap: "-100%",
-					ItemStyle: &opts.ItemStyle{Color: lookOf(i).Color, Opacity: opts.Float(0.5)},
-				})
-				p.whisker(row.System, lookOf(i), where, cell.SD, 0)
-			}
-			if cell.Published != nil {
-				p.published(row.System, lookOf(i), at(cell.Published.Mean, float64(i)))
-			}
+// bars has a bar for each row that a score applies to.
+func (t Table) bars(column int) *plot {
+	p := newPlot(heading(t.Columns[column]), axis{})
+	var systems []string
+	for _, row := range t.Rows {
+		cell, y := row.Cells[column], float64(len(systems))
+		if !cell.applies() {
+			continue
 		}
-		plots[c] = p
+		systems = append(systems, row.System)
+		if cell.N > 0 {
+			p.add(charts.SingleSeries{
+				Type: "bar", Name: row.System, Data: []point{at(cell.Mean, y)}, BarGap: "-100%",
+				ItemStyle: &opts.ItemStyle{Color: row.Look.Color, Opacity: opts.Float(0.5)},
+			})
+			p.whisker(row.System, row.Look, at(cell.Mean, y), cell.SD, 0)
+		}
+		if cell.Published != nil {
+			p.published(row.System, row.Look, at(cell.Published.Mean, y))
+		}
 	}
-	return plots
+	p.Rows = len(systems)
+	p.chart.XAxisList[0].Scale = nil // A bar starts at zero.
+	p.chart.YAxisList[0] = opts.YAxis{Type: "category", Data: systems, Inverse: opts.Bool(true)}
+	return p
 }
 
 func (t Table) learning() *plot {
 	p := newPlot("Dev score↑", axis{name: "Update", whole: true})
-	for i, row := range t.Rows {
+	for _, row := range t.Rows {
 		for _, run := range row.Runs {
 			var curve []point
 			for _, checkpoint := range run.Dev {
 				curve = append(curve, at(float64(checkpoint.Update), checkpoint.Value))
 			}
 			if len(curve) > 0 {
-				p.line(row.System, lookOf(i), "solid", curve)
+				p.line(row.System, row.Look, "solid", curve)
 			}
 		}
 	}
@@ -168,9 +188,9 @@ func (t Table) slices(trait runlog.Trait, name string) []*plot {
 	var plots []*plot
 	for _, c := range t.columnsOf(experiments.Content, experiments.Style) {
 		p := newPlot(heading(t.Columns[c]), axis{name: name, whole: true})
-		for i, row := range t.Rows {
+		for _, row := range t.Rows {
 			if means := row.sliceMeans(t.Columns[c].Name, trait); len(means) > 1 {
-				p.line(row.System, lookOf(i), "solid", means)
+				p.line(row.System, row.Look, "solid", means)
 			}
 		}
 		plots = append(plots, p)

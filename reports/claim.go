@@ -25,7 +25,7 @@ func (v Verdict) rank() int { return slices.Index([]Verdict{Contradicted, Inconc
 
 const claimsNote = "A claim is supported if all its comparisons favour it at p < 0.05, and contradicted if any goes against it. " +
 	"A comparison is inconclusive if a system in it was still learning, has unfinished runs or has only one seed. " +
-	"Changes are in points. Intervals cover both seeds and test instances; p is Holm-corrected within a claim, and intervals are not."
+	"Changes are in the score's own units. Intervals cover both seeds and test instances; p is Holm-corrected within a claim, and intervals are not."
 
 // A Claim is one of a spec's claims, tried on each dataset that reports its scores.
 type Claim struct {
@@ -45,8 +45,8 @@ type Test struct {
 	Column       runlog.Column
 	// Change is from Than to Better.
 	Change
-	// Published is the same change between the published figures, or nil.
-	Published *float64
+	// Published is the same change between the published figures, if there are any.
+	Published string
 
 	doubt string
 }
@@ -91,7 +91,7 @@ func (t Table) test(better, than string, column int) *Test {
 	test.Change = newChange(from, to)
 	test.doubt = cmp.Or(rows[1].doubt(), rows[0].doubt(), test.Lack)
 	if from.Published != nil && to.Published != nil {
-		test.Published = new(to.Published.Mean - from.Published.Mean)
+		test.Published = to.decimals.signed(to.Published.Mean - from.Published.Mean)
 	}
 	return test
 }

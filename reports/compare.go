@@ -115,7 +115,7 @@ func (p pair) settings() Grid {
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
 		if a[key] != b[key] {
-			g.add(key, cmp.Or(a[key], "–"), cmp.Or(b[key], "–"))
+			g.add(key, cmp.Or(a[key], none), cmp.Or(b[key], none))
 		}
 	}
 	return g
@@ -169,16 +169,18 @@ func (p pair) examples(ctx context.Context, out *terminal, log *runlog.Log, q Qu
 		if err := errors.Join(err, errA, errB); err != nil {
 			return err
 		}
-		out.print("", fmt.Sprintf("Test line %d: %s is %.1f for %s and %.1f for %s",
-			position+1, m.column.Title, scoresA[position], runName("A", a), scoresB[position], runName("B", b)))
+		out.print("", fmt.Sprintf("Test line %d: %s is %s for %s and %s for %s", position+1, m.column.Title,
+			m.decimals.text(scoresA[position]), runName("A", a), m.decimals.text(scoresB[position]), runName("B", b)))
 		var facts []string
 		for _, t := range instances[0].Record {
 			facts = append(facts, t.Type+"="+t.Value)
 		}
+		given := "Input: "
 		if len(facts) > 0 {
 			out.print("Record: " + strings.Join(facts, " "))
+			given = "Reference: "
 		}
-		out.print("Reference: "+instances[0].Reference.String(), "A: "+outputA[0], "B: "+outputB[0])
+		out.print(given+instances[0].Reference.String(), "A: "+outputA[0], "B: "+outputB[0])
 	}
 	return nil
 }

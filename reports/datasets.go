@@ -27,7 +27,7 @@ func (t *terminal) stats(stats corpus.Stats) {
 	line := func(label string, s corpus.SplitStats) []string {
 		return []string{
 			label, strconv.Itoa(s.Instances), strconv.Itoa(s.Tokens),
-			figure(s.SentenceLength, nil), strconv.Itoa(s.Types), figure(s.RecordLength, nil),
+			usual.text(s.SentenceLength), strconv.Itoa(s.Types), usual.text(s.RecordLength),
 		}
 	}
 	g := Grid{Header: []string{"Split", "Instances", "Tokens", "Sentence length", "Data types", "Record length"}, TextWidths: []int{labelWidth}}

@@ -8,9 +8,11 @@ import (
 
 // A document is a format that is read from top to bottom. It escapes all its text.
 type document interface {
-	// heading starts the document at level 1, and a section at level 2.
+	// heading starts the document at level 1, a section at level 2, and a part of one at 3.
 	heading(level int, text string)
 	print(paragraphs ...string)
+	// verbatim is print for lines of code.
+	verbatim(lines ...string)
 	grid(g Grid)
 	flush(w io.Writer) error
 }
@@ -36,16 +38,20 @@ func (r Report) write(w io.Writer, d document) error {
 			d.grid(training)
 		}
 		d.print(t.Failures...)
+		d.print(t.Origins()...)
 		d.print(t.Audits()...)
-		d.print(signatures(t.Judges)...)
+		d.verbatim(signatures(t.Judges)...)
 	}
 	d.heading(2, "Notes")
 	d.print(r.Notes...)
 	if len(r.Caveats) > 0 {
-		d.heading(2, "Where our setting differs from the paper's")
+		d.heading(2, "Caveats")
 		for _, c := range r.Caveats {
 			d.print(c.Topic + ". " + c.Text)
 		}
+	}
+	for _, e := range r.Evaluations {
+		e.write(d)
 	}
 	if len(r.Claims) > 0 {
 		d.heading(2, "Claims")
@@ -53,6 +59,19 @@ func (r Report) write(w io.Writer, d document) error {
 		d.print(claimsNote)
 	}
 	return d.flush(w)
+}
+
+func (e Evaluation) write(d document) {
+	d.heading(2, e.Title)
+	d.print(e.Warnings...)
+	for _, p := range e.Panels {
+		d.heading(3, p.Title)
+		for _, g := range p.Grids {
+			d.grid(g)
+		}
+		d.print(p.Notes...)
+	}
+	d.print(e.Notes...)
 }
 
 func signatures(judges []runlog.Judge) []string {

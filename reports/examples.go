@@ -95,8 +95,8 @@ func (t Table) examples(ctx context.Context, log *runlog.Log, testSize, outputs 
 			return nil, err
 		}
 		for i, o := range outputs {
-			for _, column := range scores[r] {
-				o.Scores = append(o.Scores, rounded(column[positions[i]]))
+			for c, column := range scores[r] {
+				o.Scores = append(o.Scores, row.Cells[c].decimals.round(column[positions[i]]))
 			}
 			examples[i].Outputs[r] = o
 		}

@@ -15,6 +15,7 @@ type explorer struct {
 	TestSize int              `json:"testSize"`
 	Columns  []runlog.Column  `json:"columns"`
 	Headings []string         `json:"headings"`
+	Decimals []decimals       `json:"decimals"`
 	Systems  []explorerSystem `json:"systems"`
 	// Changes[b][a] is from system a to system b, for each a below b.
 	Changes  [][][]Change `json:"changes"`
@@ -32,8 +33,8 @@ type explorerSystem struct {
 // explore reads about as many examples as hold a number of outputs.
 func (t Table) explore(ctx context.Context, log *runlog.Log, outputs int) (e explorer, err error) {
 	e = explorer{Title: t.Title, Columns: t.Columns}
-	for _, column := range t.Columns {
-		e.Headings = append(e.Headings, heading(column))
+	for c, column := range t.Columns {
+		e.Headings, e.Decimals = append(e.Headings, heading(column)), append(e.Decimals, t.Rows[0].Cells[c].decimals)
 	}
 	for _, row := range t.Rows {
 		s := explorerSystem{Name: row.System, Doubt: row.doubt(), Settings: row.Settings()}
@@ -63,7 +64,7 @@ func (p pair) changes() []Change {
 	for i, m := range p.measures {
 		c := &m.Difference
 		for _, value := range []*float64{&c.Change, &c.Low, &c.High, &c.SeedError, &c.SamplingError} {
-			*value = rounded(*value)
+			*value = m.decimals.round(*value)
 		}
 		changes[i] = m.Change
 	}

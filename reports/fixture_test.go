@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -41,7 +42,7 @@ type fixture struct {
 	finish []func()
 }
 
-// right is the fate of a run that gets its first n outputs right, which scores 2n.
+// right is the fate of a run that gets its first n outputs right, and scores their share.
 func (f *fixture) right(n int, dev ...float64) func(id string) {
 	return func(id string) {
 		a := runlog.Assessment{Signature: "judge|version:1", Scores: map[string]float64{}}
@@ -57,7 +58,7 @@ func (f *fixture) right(n int, dev ...float64) func(id string) {
 		}
 		var scores []experiments.Score
 		for _, c := range f.table.Columns {
-			a.Scores[c.Name] = 100 * float64(n) / testSize
+			a.Scores[c.Name] = 100 * float64(n) / float64(len(f.data.Test))
 			scores = append(scores, experiments.Score{Name: c.Name, Value: func(sum []float64) float64 { return 100 * sum[0] / sum[1] }})
 		}
 		must(f.t, f.log.FinishRun(f.t.Context(), id, runlog.Result{Outputs: outputs, Curves: curve(dev...)}),
@@ -66,8 +67,9 @@ func (f *fixture) right(n int, dev ...float64) func(id string) {
 }
 
 func (f *fixture) add(row runlog.Row, settings string, fates ...func(id string)) {
+	row.Family = cmp.Or(row.Family, row.System)
 	for i, fate := range fates {
-		run := &runlog.Run{ID: fmt.Sprint(len(f.finish)), Method: "m", Settings: []byte(settings)}
+		run := &runlog.Run{ID: fmt.Sprint(len(f.finish)), Method: "m", Device: experiments.CPU, Settings: []byte(settings)}
 		if !row.NeedsReferenceRecord {
 			run.Seed = new(uint64(i + 1))
 		}
@@ -76,17 +78,16 @@ func (f *fixture) add(row runlog.Row, settings string, fates ...func(id string))
 	f.table.Rows = append(f.table.Rows, row)
 }
 
-// logged returns a log and its experiment, which has a row of each kind.
-func logged(t *testing.T) (*runlog.Log, runlog.Experiment) {
-	ctx := t.Context()
-	log, err := runlog.Create(ctx, t.TempDir())
+// newFixture returns a table with no rows yet, on a test split of some size.
+func newFixture(t *testing.T, size int) *fixture {
+	log, err := runlog.Create(t.Context(), t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { must(t, log.Close()) })
 	f := &fixture{t: t, log: log, data: &corpus.Dataset{Hash: "h"}, table: runlog.Table{
 		Dataset: "d", Title: "Data", Hash: "h",
 		Published: []experiments.Figure{{System: "transformer+copy+cover", Score: "Recall", Mean: 74.35, SD: new(1.22)}},
 	}}
-	for i := range testSize {
+	for i := range size {
 		record := corpus.Record{{Type: "PTS", Value: fmt.Sprint(100 + i)}, {Type: "NAME", Value: "Ann"}}
 		f.data.Test = append(f.data.Test, corpus.Instance{Input: corpus.Input{
 			Record: record[:1+i%2], Reference: corpus.Fields("Bob had 7 points"), ReferenceRecord: corpus.Record{{Type: "PTS", Value: "7"}},
@@ -96,9 +97,29 @@ func logged(t *testing.T) (*runlog.Log, runlog.Experiment) {
 		f.table.Columns = append(f.table.Columns, runlog.Column{Name: name, Title: name, Metric: "judge", LowerIsBetter: name == "Perplexity"})
 	}
 	f.table.Columns[0].Aspect, f.table.Columns[2].Aspect = experiments.Content, experiments.Style
+	return f
+}
 
+// save plans an experiment of the table, does its new runs, and reads it back.
+func (f *fixture) save(e runlog.Experiment) runlog.Experiment {
+	ctx := f.t.Context()
+	e.Name, e.Tables = "my trial", []runlog.Table{f.table}
+	judge := runlog.Judge{Metric: "judge", Signature: "judge|version:1", Audit: []experiments.Check{{Name: "recall", Value: 88.25}}}
+	must(f.t, f.log.SaveInstances(ctx, f.data), f.log.SaveJudge(ctx, judge, 0), f.log.SaveExperiment(ctx, e))
+	for i, finish := range f.finish {
+		finish()
+		f.finish[i] = func() {}
+	}
+	e, err := f.log.Experiment(ctx, e.Name)
+	must(f.t, err)
+	return e
+}
+
+// logged returns a log and its experiment, which has a row of each kind.
+func logged(t *testing.T) (*runlog.Log, runlog.Experiment) {
+	f := newFixture(t, testSize)
 	planned := func(string) {}
-	failed := func(id string) { must(t, log.StopRun(ctx, id, runlog.Failed, "panic: boom\nthe stack", nil)) }
+	failed := func(id string) { must(t, f.log.StopRun(t.Context(), id, runlog.Failed, "panic: boom\nthe stack", nil)) }
 	swept := func(dim string) runlog.Row {
 		return runlog.Row{System: "net dim=" + dim, Family: "net", Block: "Ours", Swept: []experiments.Setting{{Key: "dim", Value: []byte(dim)}}}
 	}
@@ -111,19 +132,11 @@ func logged(t *testing.T) (*runlog.Log, runlog.Experiment) {
 	f.add(swept("3"), `{"dim":3,"rate":1}`, f.right(9), f.right(10), f.right(11))
 	f.add(swept("5"), `{"dim":5,"rate":1}`, f.right(39), f.right(40), f.right(41))
 
-	must(t, log.SaveInstances(ctx, f.data),
-		log.SaveJudge(ctx, runlog.Judge{Metric: "judge", Signature: "judge|version:1", Audit: []experiments.Check{{Name: "recall", Value: 88.25}}}, 0),
-		log.SaveExperiment(ctx, runlog.Experiment{
-			Name: "my trial", Title: awkward, Precision: experiments.BFloat16, Tables: []runlog.Table{f.table},
-			Claims:  []experiments.Claim{{Says: "Width helps", Better: []string{"net dim=5"}, Than: []string{"net dim=3"}, Metrics: []string{"Recall"}}},
-			Caveats: []experiments.Caveat{{Topic: "Scale", Text: "Ours is smaller."}, {Topic: "Elsewhere", Dataset: "other"}},
-		}))
-	for _, finish := range f.finish {
-		finish()
-	}
-	e, err := log.Experiment(ctx, "my trial")
-	must(t, err)
-	return log, e
+	return f.log, f.save(runlog.Experiment{
+		Title: awkward, Precision: experiments.BFloat16,
+		Claims:  []experiments.Claim{{Says: "Width helps", Better: []string{"net dim=5"}, Than: []string{"net dim=3"}, Metrics: []string{"Recall"}}},
+		Caveats: []experiments.Caveat{{Topic: "Scale", Text: "Ours is smaller."}, {Topic: "Elsewhere", Dataset: "other"}},
+	})
 }
 
 // squeezed puts one space between words.

@@ -1,5 +1,7 @@
 package reports
 
+import "slices"
+
 // labelWidth is the room for a system's name, in characters.
 const labelWidth = 26
 
@@ -26,6 +28,7 @@ type LineKind string
 const (
 	BlockLine     LineKind = "block"     // opens a block, and has only its name
 	PublishedLine LineKind = "published" // a paper's figures for the line above
+	TotalLine     LineKind = "total"     // sums up the lines above
 )
 
 // A Field is one place in a grid.
@@ -44,12 +47,21 @@ func plain(texts ...string) []Field {
 	return fields
 }
 
-func (g *Grid) add(texts ...string) { g.Lines = append(g.Lines, Line{Fields: plain(texts...)}) }
+func (g *Grid) add(texts ...string) { g.addFields(plain(texts...)) }
 
-func (g Grid) opening(block string) Line {
-	line := Line{BlockLine, make([]Field, len(g.Header))}
-	line.Fields[0].Text = block
-	return line
+func (g *Grid) addFields(parts ...[]Field) {
+	g.Lines = append(g.Lines, g.line("", slices.Concat(parts...)))
+}
+
+// line leaves the columns after the fields empty.
+func (g Grid) line(kind LineKind, fields []Field) Line {
+	return Line{kind, append(fields, make([]Field, len(g.Header)-len(fields))...)}
+}
+
+func (g Grid) opening(block string) Line { return g.line(BlockLine, plain(block)) }
+
+func (g Grid) hasPublished() bool {
+	return slices.ContainsFunc(g.Lines, func(l Line) bool { return l.Kind == PublishedLine })
 }
 
 // IsText says whether a column holds text, and not figures.

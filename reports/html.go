@@ -28,7 +28,6 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"js":             asset[template.JS],
 	"galleries":      Table.galleries,
 	"parts":          func(name string) []string { return strings.SplitAfter(name, "+") }, // where a narrow page may break it
-	"lookOf":         lookOf,
 	"claimsNote":     func() string { return claimsNote },
 	"comparisonNote": func() string { return comparisonNote },
 	"untried":        func() string { return untried },

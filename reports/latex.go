@@ -30,7 +30,8 @@ var latexSymbols = map[rune]string{
 	'^': `\textasciicircum{}`, '~': `\textasciitilde{}`, '<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
 	'`': `\textasciigrave{}`, '[': `{[}`, ']': `{]}`, '*': `{*}`,
 	'±': `$\pm$`, '↑': `$\uparrow$`, '↓': `$\downarrow$`, '†': `\dag{}`, '‡': `\ddag{}`, '′': `$'$`, '−': `$-$`,
-	'λ': `$\lambda$`, 'η': `$\eta$`, '–': `--`, '—': `---`, '’': `'`,
+	'λ': `$\lambda$`, 'η': `$\eta$`, 'α': `$\alpha$`, 'ρ': `$\rho$`,
+	'“': "``", '”': `''`, '–': `--`, '—': `---`, '’': `'`,
 }
 
 // escapeLaTeX writes a character that pdflatex cannot set as its code point.
@@ -60,6 +61,12 @@ func (l *latex) print(paragraphs ...string) {
 	}
 }
 
+func (l *latex) verbatim(lines ...string) {
+	for _, line := range lines {
+		l.text.WriteString(`\texttt{\footnotesize ` + escapeLaTeX(line) + "}\n\n")
+	}
+}
+
 func (l *latex) grid(g Grid) {
 	columns := "l"
 	wraps := len(g.TextWidths) > 1 // Several columns of text fit only if they do.
@@ -73,7 +80,7 @@ func (l *latex) grid(g Grid) {
 	fmt.Fprintf(&l.text, "\\begin{center}\\footnotesize\n\\begin{tabular}{%s}\n\\toprule\n", columns)
 	l.line(Line{Fields: plain(g.Header...)})
 	for i, line := range g.Lines {
-		if i == 0 || line.Kind == BlockLine {
+		if i == 0 || line.Kind == BlockLine || line.Kind == TotalLine {
 			l.text.WriteString("\\midrule\n")
 		} else if wraps {
 			l.text.WriteString("\\addlinespace\n")

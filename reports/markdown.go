@@ -10,7 +10,8 @@ import (
 type markdown struct{ text strings.Builder }
 
 var (
-	markdownInline = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~#$]")
+	// Brackets make a link only with what follows them, and < a tag only before a name.
+	markdownInline = regexp.MustCompile("[\\\\`*_>&|~#$]|\\][(\\[:]|<[\\pL/!?]")
 	markdownList   = regexp.MustCompile(`^(\d*)([-+.)])(\s|-|$)`)
 )
 
@@ -26,6 +27,15 @@ func (m *markdown) heading(level int, text string) {
 func (m *markdown) print(paragraphs ...string) {
 	for _, p := range paragraphs {
 		m.text.WriteString(escapeMarkdown(p) + "\n\n")
+	}
+}
+
+func (m *markdown) verbatim(lines ...string) {
+	for _, line := range lines {
+		m.text.WriteString("    " + strings.Join(words(line), " ") + "\n")
+	}
+	if len(lines) > 0 {
+		m.text.WriteString("\n")
 	}
 }
 

@@ -5,26 +5,43 @@ import (
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/ctrltext/ctrltext/experiments"
 )
 
 // A look tells one system from the others in every chart, by colour and by shape.
 type look struct{ Color, Shape string }
 
 // The colours read on both light and dark pages. Their number and that of the
-// shapes share no factor, so 44 systems all differ.
+// shapes share no factor, so 52 families all differ.
 var (
-	colors = []string{"#8b8f98", "#b8860b", "#9a6ad8", "#d9568f", "#a9714b", "#3b9fd9", "#2f6fe4", "#7fa82b", "#12a182", "#e8710a", "#dc3d43"}
+	colors = []string{"#8b8f98", "#b8860b", "#9a6ad8", "#d9568f", "#a9714b", "#3b9fd9", "#2f6fe4", "#7fa82b", "#12a182", "#e8710a", "#dc3d43", "#1fa3b8", "#c04fc9"}
 	shapes = []string{"circle", "rect", "triangle", "diamond"}
 	// neutral is for what belongs to no system.
 	neutral = look{Color: colors[0]}
 )
 
-func lookOf(row int) look { return look{colors[row%len(colors)], shapes[row%len(shapes)]} }
+// assignLooks gives each family one colour in all tables, and its rows a shape each.
+func assignLooks(tables []Table) {
+	families := map[string]int{experiments.Human: 0}
+	for _, t := range tables {
+		members := map[string]int{}
+		for i, row := range t.Rows {
+			family, known := families[row.Family]
+			if !known {
+				family = len(families)
+				families[row.Family] = family
+			}
+			t.Rows[i].Look = look{colors[family%len(colors)], shapes[(family+members[row.Family])%len(shapes)]}
+			members[row.Family]++
+		}
+	}
+}
 
 // A point is an x and a y. On an axis of categories, a coordinate is an index.
 type point [2]float64
 
-func at(x, y float64) point { return point{rounded(x), rounded(y)} }
+func at(x, y float64) point { return point{fine.round(x), fine.round(y)} }
 
 // A plot is one chart with two axes. Series are named after systems, which lets
 // the page's legend hide all of a system's marks at once.
@@ -94,12 +111,12 @@ func (p *plot) whisker(name string, l look, centre point, dx, dy float64) {
 	}
 }
 
-// dot draws a point, with its name to one side.
-func (p *plot) dot(name string, l look, where point, side string) {
+// dot draws a point, with a label to one side.
+func (p *plot) dot(name string, l look, where point, label, side string) {
 	p.add(charts.SingleSeries{
-		Type: "scatter", Name: name, Data: []point{where}, Symbol: l.Shape, SymbolSize: 11,
+		Type: "scatter", Name: name, Data: []opts.ScatterData{{Name: label, Value: where}}, Symbol: l.Shape, SymbolSize: 11,
 		ItemStyle: &opts.ItemStyle{Color: l.Color, Opacity: opts.Float(1)},
-		Label:     &opts.Label{Show: opts.Bool(true), Position: side, Formatter: "{a}", Color: l.Color, FontSize: 11},
+		Label:     &opts.Label{Show: opts.Bool(true), Position: side, Formatter: "{b}", Color: l.Color, FontSize: 11},
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ctrltext/ctrltext/corpus/sheet"
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
@@ -71,20 +72,12 @@ func (r Report) WriteCSV(w io.Writer) error {
 			publishedMean, publishedSD = &c.Published.Mean, c.Published.SD
 		}
 		lines = append(lines, []string{
-			csvText(c.Dataset), csvText(c.System), csvText(c.Metric), csvNumber(&c.Mean), csvNumber(sd),
+			sheet.Text(c.Dataset), sheet.Text(c.System), sheet.Text(c.Metric), csvNumber(&c.Mean), csvNumber(sd),
 			strconv.Itoa(c.N), strconv.Itoa(c.Planned), csvNumber(&c.SamplingError), csvNumber(publishedMean), csvNumber(publishedSD),
-			strconv.FormatBool(c.Generated), csvText(c.Block), csvText(strings.Join(c.Signatures, " ")),
+			strconv.FormatBool(c.Generated), sheet.Text(c.Block), sheet.Text(strings.Join(c.Signatures, " ")),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(lines)
-}
-
-// csvText keeps a spreadsheet from taking text for a formula.
-func csvText(text string) string {
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
 }
 
 func csvNumber(value *float64) string {

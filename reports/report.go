@@ -4,6 +4,7 @@
 package reports
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -16,20 +17,34 @@ type Report struct {
 	Name, Title string
 	Tables      []Table
 	Claims      []Claim
-	// Caveats says how our setting differs from that of the published figures shown.
+	// Evaluations is empty unless the experiment has a study.
+	Evaluations []Evaluation
+	// Caveats come with the published figures shown.
 	Caveats []experiments.Caveat
 	// Notes explains the marks and figures that the tables use.
 	Notes []string
 }
 
-// New summarises an experiment.
-func New(e runlog.Experiment) Report {
+// Read summarises one of a log's experiments.
+func Read(ctx context.Context, log *runlog.Log, name string) (Report, error) {
+	e, err := log.Experiment(ctx, name)
+	if err != nil {
+		return Report{}, err
+	}
+	r := summarize(e)
+	r.Evaluations, err = r.evaluations(ctx, log, e)
+	return r, err
+}
+
+// summarize leaves out the study.
+func summarize(e runlog.Experiment) Report {
 	r := Report{Name: e.Name, Title: e.Title}
 	var rows []Row
 	for _, logged := range e.Tables {
 		t := newTable(logged)
 		r.Tables, rows = append(r.Tables, t), append(rows, t.Rows...)
 	}
+	assignLooks(r.Tables)
 	for _, claim := range e.Claims {
 		r.Claims = append(r.Claims, newClaim(claim, r.Tables))
 	}
@@ -64,17 +79,18 @@ func (r Report) Progress() string {
 
 func notes(rows []Row, precision experiments.Precision) []string {
 	notes := []string{"Cells are mean±sd over seeds, which is seed spread and not sampling error; a system that ran once has no ±. " +
-		"↑ means higher is better, and ↓ lower. The human row scores the dataset's own sentences."}
+		"↑ means higher is better, and ↓ lower."}
 	add := func(applies func(Row) bool, note string) {
 		if slices.ContainsFunc(rows, applies) {
 			notes = append(notes, note)
 		}
 	}
+	add(func(r Row) bool { return r.System == experiments.Human }, "The human row scores the dataset's own sentences, and is a reference row.")
 	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
-		"The best of each column is in bold (starred in plain text), leaving out the human and reference rows.")
+		"The best of each column is in bold (starred in plain text), leaving out reference rows.")
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
 	add(Row.StillRising, "‡ The dev score of at least one seed was still rising when training ended.")
 	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precision))
-	add(Row.HasPublished, `"published" figures are the paper's, and were not measured here.`)
+	add(Row.HasPublished, `"published" figures are the authors', and were not measured here.`)
 	return notes
 }

@@ -28,7 +28,7 @@ func written(t *testing.T, write func(io.Writer) error) string {
 }
 
 func pageOf(t *testing.T, log *runlog.Log, e runlog.Experiment, script []byte) string {
-	return written(t, func(w io.Writer) error { return New(e).WriteHTML(t.Context(), w, log, script) })
+	return written(t, func(w io.Writer) error { return summarize(e).WriteHTML(t.Context(), w, log, script) })
 }
 
 func contains(t *testing.T, text string, wants ...string) {
@@ -44,7 +44,7 @@ func TestTextAndPageSayTheSame(t *testing.T) {
 	log, e := logged(t)
 	page := regexp.MustCompile(`(?s)<style>.*?</style>|<wbr>|<script.*`).ReplaceAllString(pageOf(t, log, e, nil), "")
 	page = html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, " "))
-	for _, shown := range []string{written(t, New(e).WriteText), page} {
+	for _, shown := range []string{written(t, summarize(e).WriteText), page} {
 		contains(t, squeezed(shown),
 			"rule † 100.00 100.00", "Ours transformer+copy+cover ‡ 90.00±2.00", "published 74.35±1.22 short 50.00", "1/3 seeds",
 			"broken failed", "waiting pending", "short seed 2 failed: panic: boom broken", "Recall↑", "Perplexity↓", "12 of 17 runs",
@@ -59,7 +59,7 @@ func TestTextAndPageSayTheSame(t *testing.T) {
 func TestWideTablesFitTheTerminal(t *testing.T) {
 	_, e := logged(t)
 	e.Tables[0].Columns = slices.Repeat(e.Tables[0].Columns, 2)
-	text := written(t, New(e).WriteText)
+	text := written(t, summarize(e).WriteText)
 	for line := range strings.SplitSeq(text, "\n") {
 		if n := utf8.RuneCountInString(line); n > lineWidth {
 			t.Fatalf("a line has %d columns:\n%s", n, text)
@@ -73,7 +73,7 @@ func TestWideTablesFitTheTerminal(t *testing.T) {
 func TestBestFollowsTheDirectionAndSkipsReferences(t *testing.T) {
 	_, e := logged(t)
 	var best []string
-	for _, row := range New(e).Tables[0].Rows {
+	for _, row := range summarize(e).Tables[0].Rows {
 		if row.Cells[0].Best {
 			best = append(best, "high "+row.System)
 		}
@@ -89,8 +89,8 @@ func TestBestFollowsTheDirectionAndSkipsReferences(t *testing.T) {
 func TestRecordsAreTheMeasuredCells(t *testing.T) {
 	_, e := logged(t)
 	var records []record
-	must(t, json.Unmarshal([]byte(written(t, New(e).WriteJSON)), &records))
-	lines, err := csv.NewReader(strings.NewReader(written(t, New(e).WriteCSV))).ReadAll()
+	must(t, json.Unmarshal([]byte(written(t, summarize(e).WriteJSON)), &records))
+	lines, err := csv.NewReader(strings.NewReader(written(t, summarize(e).WriteCSV))).ReadAll()
 	if err != nil || len(records) != 6*6 || len(lines) != 1+len(records) {
 		t.Fatalf("got %d records and %d lines, %v", len(records), len(lines), err)
 	}
@@ -108,8 +108,8 @@ func TestRecordsAreTheMeasuredCells(t *testing.T) {
 
 func TestMarkdownKeepsText(t *testing.T) {
 	_, e := logged(t)
-	contains(t, written(t, New(e).WriteMarkdown), `| =1+1 \</script\>\<b\>`, `50% \& \_x\_ \| \\def`, "| **90.00±2.00** |", "| *published* | *74.35±1.22* |")
-	for text, want := range map[string]string{"- a": `\- a`, "12. a": `12\. a`, "12.5": "12.5", "a\n\x1bb": "a b"} {
+	contains(t, written(t, summarize(e).WriteMarkdown), `| =1+1 \</script\>\<b\>`, `50% \& \_x\_ \| \\def`, "| **90.00±2.00** |", "| *published* | *74.35±1.22* |")
+	for text, want := range map[string]string{"- a": `\- a`, "12. a": `12\. a`, "12.5": "12.5", "[1, 2] <0.1": "[1, 2] <0.1", "![a](b) [c]: d": `![a\](b) [c\]: d`, "a\n\x1bb": "a b"} {
 		if got := escapeMarkdown(text); got != want {
 			t.Errorf("%q became %q", text, got)
 		}
@@ -123,7 +123,12 @@ func TestLaTeXCompiles(t *testing.T) {
 		alphabet = append(alphabet, r, ' ')
 	}
 	e.Caveats[0].Text = string(alphabet)
-	source := written(t, New(e).WriteLaTeX)
+	r := summarize(e)
+	r.Evaluations = reportOf(t, rated(t)).Evaluations
+	source := written(t, r.WriteLaTeX)
+	if _, study, _ := strings.Cut(source, "Human evaluation"); strings.Contains(study, "U+") {
+		t.Errorf("a character has no spelling: %s", study)
+	}
 	contains(t, source, `\toprule`, `\textbf{90.00$\pm$2.00}`, `=1+1 \textless{}/script\textgreater{}`, `50\% \& \_x\_`)
 	if _, err := exec.LookPath("pdflatex"); err != nil {
 		t.Skip("pdflatex is not installed; .ci/run shows how to get it")
@@ -173,7 +178,7 @@ func TestVerdicts(t *testing.T) {
 		{"net", "rule", "Recall", Inconclusive, "net is not in the table"},
 	} {
 		e.Claims = []experiments.Claim{{Better: []string{c.better}, Than: strings.Split(c.than, ","), Metrics: strings.Split(c.metrics, ",")}}
-		claim := New(e).Claims[0]
+		claim := summarize(e).Claims[0]
 		if verdict, reason := claim.Verdict(), claim.Trials[0].Weakest().Reason(); verdict != c.verdict || reason != c.reason {
 			t.Errorf("%v: got %s, %q", c, verdict, reason)
 		}
@@ -186,7 +191,7 @@ func TestClaimsAreCorrectedAndKeptToTheirDatasets(t *testing.T) {
 		return experiments.Claim{Better: []string{"rule"}, Than: []string{"net dim=5"}, Metrics: metrics, Datasets: datasets}
 	}
 	e.Claims = []experiments.Claim{claim(nil, "Recall"), claim([]string{"d"}, "Recall", "Verbatim"), claim([]string{"other"}, "Recall")}
-	r := New(e)
+	r := summarize(e)
 	if alone, among := r.Claims[0].Trials[0].Tests[0].P, r.Claims[1].Trials[0].Tests[0].P; alone <= 0 || among != 2*alone {
 		t.Errorf("p is %v alone, and %v as one of two", alone, among)
 	}
@@ -235,6 +240,31 @@ func TestTheFirstMetricsFindingsWin(t *testing.T) {
 	}
 }
 
+func TestSweptRowsAreJoinedInOrder(t *testing.T) {
+	_, e := logged(t)
+	var curves [][]point
+	for _, series := range summarize(e).Tables[0].tradeOffs()[0].chart.MultiSeries {
+		if series.Name == "net" {
+			curves = append(curves, series.Data.([]point))
+		}
+	}
+	if diff := cmp.Diff([][]point{{{20, 20}, {80, 80}}}, curves); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOtherBuildsAndDevicesAreNamed(t *testing.T) {
+	_, e := logged(t)
+	rows := e.Tables[0].Rows
+	rows[0].Runs[0].Build, rows[1].Runs[0].Build, rows[1].Runs[1].Build, rows[3].Runs[1].Build = "v1", "v1", "v1", "failed"
+	if notes := summarize(e).Tables[0].Origins(); notes != nil {
+		t.Errorf("one build on the processor gives %q", notes)
+	}
+	rows[1].Runs[2].Build, rows[2].Runs[0].Device = "v2", experiments.CUDA
+	contains(t, squeezed(written(t, summarize(e).WriteText)),
+		"2 different builds", "Build v1: rule, transformer+copy+cover. Build v2: transformer+copy+cover. Run on the device cuda: short.")
+}
+
 func TestParetoFront(t *testing.T) {
 	points := []point{{1, 9}, {5, 5}, {4, 4}, {9, 1}, {5, 3}}
 	higher, lower := runlog.Column{}, runlog.Column{LowerIsBetter: true}
@@ -247,7 +277,7 @@ func TestParetoFront(t *testing.T) {
 func TestSlices(t *testing.T) {
 	_, e := logged(t)
 	// Of the first 25 instances, the 13 even ones have one tuple and share its type.
-	short, _ := New(e).Tables[0].row("short")
+	short, _ := summarize(e).Tables[0].row("short")
 	if diff := cmp.Diff([]point{{1, 52}, {2, 48}}, short.sliceMeans("Recall", runlog.RecordLength)) +
 		cmp.Diff([]point{{0, 52}, {1, 48}}, short.sliceMeans("Recall", runlog.UnsharedTypes)); diff != "" {
 		t.Error(diff)

@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/ctrltext/ctrltext/experiments"
 )
 
-// A sweep is one setting of one family of systems.
+// A sweep is one setting of one family of systems, or the levels of all.
 type sweep struct {
 	family, key string
 	values      []string // in the spec's order
-	// lines has an item for each combination of the family's other swept settings.
+	// lines has an item for each family and combination of its other swept settings.
 	lines []sweepLine
 }
 
@@ -24,40 +22,48 @@ type sweepLine struct {
 // A sweepStop is a row, with the index of its value of the swept setting.
 type sweepStop struct{ row, value int }
 
-// sweeps plots each score against each swept setting.
-func (t Table) sweeps() []gallery {
-	var sweeps []*sweep
-	for i, row := range t.Rows {
-		for _, setting := range row.Swept {
-			at := slices.IndexFunc(sweeps, func(s *sweep) bool { return s.family == row.Family && s.key == setting.Key })
-			if at < 0 {
-				at, sweeps = len(sweeps), append(sweeps, &sweep{family: row.Family, key: setting.Key})
-			}
-			sweeps[at].add(i, row.Swept)
-		}
+// A variation is one way in which a row differs from the rest of its family.
+type variation struct{ key, value string }
+
+const levelKey = "level asked for"
+
+// variations lists a row's swept settings, and then its level.
+func (r Row) variations() []variation {
+	var all []variation
+	for _, setting := range r.Swept {
+		all = append(all, variation{setting.Key, strings.Trim(string(setting.Value), `"`)})
 	}
-	galleries := make([]gallery, len(sweeps))
-	for i, s := range sweeps {
-		g := gallery{Title: fmt.Sprintf("Sweep of %s in %s", s.key, s.family), Caption: "Bars are ± one sd over seeds.", Open: true}
-		if len(s.lines) > 1 {
-			g.Caption += " Each line holds the other swept settings fixed, and has the mark of its first system."
-		}
-		for c := range t.Columns {
-			g.Plots = append(g.Plots, s.plot(t, c))
-		}
-		galleries[i] = g
+	if r.Level != "" {
+		all = append(all, variation{levelKey, string(r.Level)})
 	}
-	return galleries
+	return all
 }
 
-func (s *sweep) add(row int, settings []experiments.Setting) {
-	name, stop := s.family, sweepStop{row: row}
-	for _, setting := range settings {
-		value := strings.Trim(string(setting.Value), `"`)
-		if setting.Key != s.key {
-			name += fmt.Sprintf(" %s=%s", setting.Key, value)
-		} else if stop.value = slices.Index(s.values, value); stop.value < 0 {
-			stop.value, s.values = len(s.values), append(s.values, value)
+func (t Table) sweeps() []*sweep {
+	var sweeps []*sweep
+	for i, row := range t.Rows {
+		for _, v := range row.variations() {
+			family := row.Family
+			if v.key == levelKey {
+				family = ""
+			}
+			at := slices.IndexFunc(sweeps, func(s *sweep) bool { return s.family == family && s.key == v.key })
+			if at < 0 {
+				at, sweeps = len(sweeps), append(sweeps, &sweep{family: family, key: v.key})
+			}
+			sweeps[at].add(i, row)
+		}
+	}
+	return sweeps
+}
+
+func (s *sweep) add(index int, row Row) {
+	name, stop := row.Family, sweepStop{row: index}
+	for _, v := range row.variations() {
+		if v.key != s.key {
+			name += fmt.Sprintf(" %s=%s", v.key, v.value)
+		} else if stop.value = slices.Index(s.values, v.value); stop.value < 0 {
+			stop.value, s.values = len(s.values), append(s.values, v.value)
 		}
 	}
 	at := slices.IndexFunc(s.lines, func(l sweepLine) bool { return l.name == name })
@@ -67,10 +73,24 @@ func (s *sweep) add(row int, settings []experiments.Setting) {
 	s.lines[at].stops = append(s.lines[at].stops, stop)
 }
 
+// gallery plots each score against the swept setting.
+func (s *sweep) gallery(t Table) gallery {
+	g := gallery{Title: fmt.Sprintf("Sweep of %s in %s", s.key, s.family), Caption: "Bars are ± one sd over seeds.", Open: true}
+	if s.key == levelKey {
+		g.Title, g.Caption = "By "+levelKey, g.Caption+" Each line joins the levels of one system."
+	} else if len(s.lines) > 1 {
+		g.Caption += " Each line holds the other swept settings fixed, and has the mark of its first system."
+	}
+	for c := range t.Columns {
+		g.Plots = append(g.Plots, s.plot(t, c))
+	}
+	return g
+}
+
 func (s *sweep) plot(t Table, column int) *plot {
 	p := newPlot(heading(t.Columns[column]), axis{name: s.key, categories: s.values})
 	for _, line := range s.lines {
-		l := lookOf(line.stops[0].row)
+		l := t.Rows[line.stops[0].row].Look
 		var means []point
 		for _, stop := range line.stops {
 			if cell := t.Rows[stop.row].Cells[column]; cell.N > 0 {
@@ -84,4 +104,19 @@ func (s *sweep) plot(t Table, column int) *plot {
 		}
 	}
 	return p
+}
+
+// join draws the sweep's curves in a plot of two scores.
+func (s *sweep) join(p *plot, t Table, xColumn, yColumn int) {
+	for _, line := range s.lines {
+		var curve []point
+		for _, stop := range line.stops {
+			if x, y := t.Rows[stop.row].Cells[xColumn], t.Rows[stop.row].Cells[yColumn]; x.N > 0 && y.N > 0 {
+				curve = append(curve, at(x.Mean, y.Mean))
+			}
+		}
+		if len(curve) > 1 {
+			p.line(line.name, look{Color: t.Rows[line.stops[0].row].Look.Color}, "solid", curve)
+		}
+	}
 }

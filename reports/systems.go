@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -60,7 +61,7 @@ func loggedSystems(ctx context.Context, log *runlog.Log) ([]system, error) {
 		if err != nil {
 			return nil, err
 		}
-		report := New(experiment)
+		report := summarize(experiment)
 		for _, t := range report.Tables {
 			for _, row := range t.Rows {
 				if s := (system{&report, row.System}); !slices.Contains(all, s) {
@@ -87,6 +88,12 @@ func (r Row) Settings() map[string]string {
 	settings := map[string]string{"(method)": fmt.Sprintf("%s, version %d", run.Method, run.Version)}
 	if run.Precision != "" {
 		settings["(precision)"] = string(run.Precision)
+	}
+	if run.Device != experiments.CPU {
+		settings["(device)"] = string(run.Device)
+	}
+	if r.Level != "" {
+		settings["(level)"] = string(r.Level)
 	}
 	var own map[string]json.RawMessage
 	if json.Unmarshal(run.Settings, &own) != nil && len(run.Settings) > 0 { // A plugin may encode itself as anything.

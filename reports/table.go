@@ -19,7 +19,8 @@ type Table struct {
 	// Failures says which runs failed, and why.
 	Failures []string
 
-	hash string
+	hash      string
+	published []experiments.Figure
 }
 
 // A Row is one system.
@@ -29,20 +30,18 @@ type Row struct {
 	Cells []Cell
 	// Learning has an item for each finished run that chose a checkpoint.
 	Learning []Learning
+	Look     look
 }
 
 func newTable(logged runlog.Table) Table {
 	t := Table{
-		Dataset: logged.Dataset, Title: logged.Title, Generated: logged.Generated,
-		Columns: logged.Columns, Judges: logged.Judges, hash: logged.Hash,
-	}
-	if t.Generated && !strings.Contains(t.Title, "generated") {
-		t.Title += " (generated data)"
+		Dataset: logged.Dataset, Title: titleOf(logged.Title, logged.Generated), Generated: logged.Generated,
+		Columns: logged.Columns, Judges: logged.Judges, hash: logged.Hash, published: logged.Published,
 	}
 	for _, source := range logged.Rows {
 		row := Row{Row: source}
 		for _, column := range logged.Columns {
-			row.Cells = append(row.Cells, newCell(source, column.Name, logged.Published))
+			row.Cells = append(row.Cells, newCell(source, column, logged.Published))
 		}
 		for _, run := range source.Runs {
 			if len(run.Dev) > 0 {
@@ -53,9 +52,31 @@ func newTable(logged runlog.Table) Table {
 		t.Rows = append(t.Rows, row)
 	}
 	for i := range t.Columns {
+		t.setDecimals(i)
 		t.markBest(i)
 	}
 	return t
+}
+
+func titleOf(title string, generated bool) string {
+	if generated && !strings.Contains(title, "generated") {
+		return title + " (generated data)"
+	}
+	return title
+}
+
+func (t Table) setDecimals(column int) {
+	var scores []float64
+	for _, row := range t.Rows {
+		c := row.Cells[column]
+		if scores = append(scores, c.Mean); c.Published != nil {
+			scores = append(scores, c.Published.Mean)
+		}
+	}
+	d := decimalsFor(scores)
+	for _, row := range t.Rows {
+		row.Cells[column].decimals = d
+	}
 }
 
 func failures(system string, run *runlog.Run) []string {
@@ -81,7 +102,7 @@ func (t Table) markBest(column int) {
 	var merits []float64
 	for _, row := range t.Rows {
 		if c := &row.Cells[column]; c.N > 0 && row.System != experiments.Human && !strings.HasPrefix(row.Block, "Reference") {
-			cells, merits = append(cells, c), append(merits, merit(t.Columns[column], rounded(c.Mean)))
+			cells, merits = append(cells, c), append(merits, merit(t.Columns[column], c.decimals.round(c.Mean)))
 		}
 	}
 	if len(cells) < 2 {
@@ -109,8 +130,13 @@ func heading(c runlog.Column) string {
 	return c.Title + "↑"
 }
 
+// rowIndex is -1 for a system that has no row.
+func (t Table) rowIndex(system string) int {
+	return slices.IndexFunc(t.Rows, func(r Row) bool { return r.System == system })
+}
+
 func (t Table) row(system string) (Row, bool) {
-	i := slices.IndexFunc(t.Rows, func(r Row) bool { return r.System == system })
+	i := t.rowIndex(system)
 	if i < 0 {
 		return Row{}, false
 	}

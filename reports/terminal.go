@@ -40,6 +40,8 @@ func (t *terminal) print(paragraphs ...string) {
 	}
 }
 
+func (t *terminal) verbatim(lines ...string) { t.print(lines...) }
+
 // grid writes the columns that do not fit in a further table, under the same labels.
 func (t *terminal) grid(g Grid) {
 	columns := make([][]string, len(g.Header))

@@ -12,21 +12,21 @@ func (r Report) verdicts() Grid {
 	g := Grid{Header: []string{"Claim", "Verdict", "Weakest comparison", changeHeader}, TextWidths: []int{22, 24, 23}}
 	for _, c := range r.Claims {
 		if len(c.Trials) == 0 {
-			g.Lines = append(g.Lines, Line{Fields: []Field{{Text: c.Says}, {Text: string(Inconclusive), Aside: untried}, {}, {}}})
+			g.addFields([]Field{{Text: c.Says}, {Text: string(Inconclusive), Aside: untried}})
 		}
 		says := c.Says
 		for _, trial := range c.Trials {
 			test := trial.Weakest()
 			change := Field{Text: test.Text()}
 			if test.Lack == "" {
-				change.Aside = "p " + test.statistics()[0]
+				change.Aside = "p " + pText(test.P)
 			}
-			g.Lines = append(g.Lines, Line{Fields: []Field{
+			g.addFields([]Field{
 				{Text: says},
 				{Text: trial.Dataset + ": " + string(test.Verdict()), Aside: strings.TrimSuffix(trial.Tally()+"; "+test.Reason(), "; ")},
 				{Text: test.String()},
 				change,
-			}})
+			})
 			says = ""
 		}
 	}
@@ -42,14 +42,8 @@ func (c Claim) Evidence() Grid {
 	for _, trial := range c.Trials {
 		g.Lines = append(g.Lines, g.opening(trial.Dataset))
 		for _, test := range trial.Tests {
-			published := ""
-			if test.Published != nil {
-				published = signed(*test.Published)
-			}
-			g.Lines = append(g.Lines, Line{Fields: slices.Concat(
-				[]Field{{Text: test.String()}, {Text: string(test.Verdict()), Aside: test.Reason()}},
-				plain(test.Text(), published), plain(test.statistics()...),
-			)})
+			g.addFields([]Field{{Text: test.String()}, {Text: string(test.Verdict()), Aside: test.Reason()}},
+				plain(test.Text(), test.Published), plain(test.statistics()...))
 		}
 	}
 	return g

@@ -3,7 +3,6 @@
   const gapsShown = 3;
   const section = document.getElementById("compare");
   const fields = section.querySelector("form").elements;
-  const signed = value => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
 
   // changesOf turns the stored changes round if they run from b to a.
   const changesOf = (table, a, b) => a < b ? table.changes[b][a] :
@@ -27,10 +26,12 @@
     const header = ["Score", "Outcome", "A", "B", "Change [95% interval]", "", "p (Holm)", "Seed error", "Sampling error"];
     return grid(header, changesOf(table, a, b).map((c, i) => {
       const cells = [a, b].map(system => table.systems[system].cells[i]);
+      const fixed = value => value.toFixed(table.decimals[i]);
+      const signed = value => (value < 0 ? "−" : "+") + fixed(Math.abs(value));
       if (c.lack) return [table.headings[i], c.lack, ...cells, "", "", "", "", ""];
       return [
         table.headings[i], outcome(c, table.columns[i]), ...cells, `${signed(c.change)} [${signed(c.low)}, ${signed(c.high)}]`, interval(c),
-        c.p < 0.001 ? "<0.001" : c.p.toFixed(3), c.seed_error.toFixed(2), c.sampling_error.toFixed(2),
+        c.p < 0.001 ? "<0.001" : c.p.toFixed(3), fixed(c.seed_error), fixed(c.sampling_error),
       ];
     }), 2);
   }

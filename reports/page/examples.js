@@ -31,6 +31,10 @@
   more.addEventListener("click", showMore);
   control(section, table => {
     offer(fields.system, ["All systems", ...table.systems.map(system => system.name)], {first: -1});
+    const rewrites = table.examples.every(isRewrite);
+    for (const part of section.querySelectorAll(".of-records")) part.hidden = rewrites;
+    for (const part of section.querySelectorAll(".of-rewrites")) part.hidden = !rewrites;
+    if (rewrites) fields.kind.value = "";
   }, table => {
     // The random examples come first, since the others would give a skewed impression.
     waiting = table.examples.toSorted((a, b) => b.random - a.random).flatMap(example => {
@@ -38,7 +42,7 @@
       return systems.length ? [() => exampleCard(table, example, systems)] : [];
     });
     section.querySelector("[role=status]").textContent = `${waiting.length} of this page's ${table.examples.length} examples match; ` +
-      `the test split has ${table.testSize}. Outputs are from each system's first seed. The marks are the metrics' findings, which can be mistaken.`;
+      `the test split has ${table.testSize}. Outputs are from each system's first seed.`;
     list.replaceChildren();
     showMore();
   });

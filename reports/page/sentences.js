@@ -40,13 +40,22 @@ function marked(tokens, kindOf) {
   return stretches.flatMap(({kind, text}) => [kind ? el(`span.${kind}`, text) : text, " "]);
 }
 
+// Where there is no record, the reference is an input to rewrite.
+const isRewrite = example => example.record.length === 0;
+
+function markedRewrite(output, input) {
+  const tokens = tokensOf(output.text);
+  const kept = keptTokens(tokens, tokensOf(input));
+  return marked(tokens, (_, i) => kept.has(i) ? "" : "changed");
+}
+
 // Findings name values and not places, so every token with such a value is marked.
 function markedOutput(output, reference) {
   const tokens = tokensOf(output.text);
   const kept = keptTokens(tokens, tokensOf(reference));
   const found = ["wrong", "stale", "stated"].map(kind => ({kind, values: valuesOf(output.facts[kind])}));
   const kindOf = (token, i) => found.find(({values}) => values.has(token))?.kind ?? (kept.has(i) ? "kept" : "");
-  return tokens.length ? marked(tokens, kindOf) : el("em", "empty");
+  return marked(tokens, kindOf);
 }
 
 function errorList(output) {
@@ -67,16 +76,18 @@ function exampleCard(table, example, systems, column) {
   const old = valuesOf(example.referenceRecord);
   const outputs = systems.flatMap(i => {
     const output = example.outputs[i];
-    const score = column !== undefined && el("small", `${table.columns[column].title} ${output.scores[column].toFixed(1)}`);
-    const [label, text] = line([table.systems[i].name, score], markedOutput(output, example.reference), errorList(output));
+    const score = column !== undefined && el("small", `${table.columns[column].title} ${output.scores[column].toFixed(table.decimals[column])}`);
+    const mark = isRewrite(example) ? markedRewrite : markedOutput;
+    const [label, text] = line([table.systems[i].name, score], output.text ? mark(output, example.reference) : el("em", "empty"), errorList(output));
     label.title = table.systems[i].shown;
     text.className = "output";
     return [label, text];
   });
   return el("article.example",
     el("p.eyebrow", `Test line ${example.line}`, !example.random && " · picked because systems differ on it"),
-    el("dl.given",
-      example.record.length > 0 && line("Content x", recordOf(example.record)),
-      line("Reference y′", marked(tokensOf(example.reference), token => old.has(token) ? "old" : ""))),
+    el("dl.given", isRewrite(example) ? line("Input", example.reference) : [
+      ...line("Content x", recordOf(example.record)),
+      ...line("Reference y′", marked(tokensOf(example.reference), token => old.has(token) ? "old" : "")),
+    ]),
     el("dl", outputs));
 }

@@ -1,0 +1,57 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// Origins says so if the table's rows come from several builds of the program, or
+// from another device than the processor.
+func (t Table) Origins() []string {
+	var notes []string
+	if builds := t.systemsBy(func(r *runlog.Run) string { return r.Build }); len(builds) > 1 {
+		notes = append(notes, fmt.Sprintf("These rows come from %d different builds of the program; “ctrltext verify” recomputes a run with the present one.", len(builds)))
+		for _, build := range builds {
+			notes = append(notes, "Build "+build+".")
+		}
+	}
+	for _, device := range t.systemsBy(func(r *runlog.Run) string {
+		if r.Device == experiments.CPU {
+			return ""
+		}
+		return string(r.Device)
+	}) {
+		notes = append(notes, "Run on the device "+device+".")
+	}
+	return notes
+}
+
+// systemsBy lists the systems whose finished runs have each value of a trait, as
+// "value: systems". It skips empty values.
+func (t Table) systemsBy(trait func(*runlog.Run) string) []string {
+	const shown = 6 // of a value's systems
+	var values []string
+	systems := map[string][]string{}
+	for _, row := range t.Rows {
+		for _, run := range row.Runs {
+			if value := trait(run); run.State == runlog.Done && value != "" {
+				if systems[value] == nil {
+					values = append(values, value)
+				}
+				systems[value] = append(systems[value], row.System)
+			}
+		}
+	}
+	for i, value := range values {
+		names := slices.Compact(systems[value])
+		if n := len(names); n > shown+1 {
+			names = append(names[:shown], fmt.Sprintf("and %d more", n-shown))
+		}
+		values[i] += ": " + strings.Join(names, ", ")
+	}
+	return values
+}

@@ -1,0 +1,154 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+const standInNote = "Each test sentence of a system's first seed gets whole grades: 5 for full marks, and one less for each quarter, or part of one, that it falls short. " +
+	"Content and style are marked by their scores. Fluency has full marks from the median human sentence up, and none below the worst. " +
+	"The better of two sentences has the higher sum of grades. Ranges are 95% intervals over instances."
+
+// standIn fills Table 3's shape from the automatic judges.
+func (r Report) standIn(ctx context.Context, log *runlog.Log, design *experiments.Study) (Evaluation, error) {
+	v := Evaluation{
+		Link: "Stand-in", Title: "Automatic stand-in for the human evaluation", Notes: []string{standInNote},
+		Warnings: []string{"No person gave these grades. They come from the automatic scores, and do not compare with published ratings."},
+	}
+	for _, t := range r.Tables {
+		if design == nil || !design.Covers(t.Dataset) || !slices.ContainsFunc(t.Rows, func(r Row) bool { return slices.Contains(design.Systems, r.System) }) {
+			continue
+		}
+		scores, err := t.sentenceScores(ctx, log)
+		if err != nil {
+			return v, err
+		}
+		if graders := t.graders(scores); len(graders) > 0 {
+			v.Panels = append(v.Panels, t.standIn(*design, graders, scores))
+		}
+	}
+	if len(v.Panels) == 0 {
+		return Evaluation{}, nil
+	}
+	return v, nil
+}
+
+// A grader grades sentences in one aspect, by the mean of some columns' marks.
+type grader struct {
+	title   string
+	columns []int
+	// mark turns a sentence's score in a column into a share of full marks.
+	mark func(column int, score float64) float64
+}
+
+// graders has an item for each aspect that can be graded. Each takes the scores of
+// the aspect's first metric, which is its judge.
+func (t Table) graders(scores sentenceScores) []grader {
+	var graders []grader
+	for a, aspect := range aspects {
+		columns := t.columnsOf(aspect)
+		if len(columns) == 0 {
+			continue
+		}
+		judge := t.Columns[columns[0]].Metric
+		g := grader{aspectTitles[a], slices.DeleteFunc(columns, func(c int) bool { return t.Columns[c].Metric != judge }), t.percentMark}
+		if aspect == experiments.Fluency {
+			human := t.rowIndex(experiments.Human)
+			if human < 0 || scores[human] == nil {
+				continue
+			}
+			g.mark = t.markAmong(scores[human])
+		}
+		graders = append(graders, g)
+	}
+	return graders
+}
+
+// percentMark is for scores from 0 to 100.
+func (t Table) percentMark(column int, score float64) float64 {
+	if t.Columns[column].LowerIsBetter {
+		score = 100 - score
+	}
+	return min(max(score/100, 0), 1)
+}
+
+// markAmong is for scores on no fixed scale. The mark is twice the share of the
+// human sentences that are no better.
+func (t Table) markAmong(human [][]float64) func(column int, score float64) float64 {
+	merits := make([][]float64, len(human))
+	for c, scores := range human {
+		for _, score := range scores {
+			merits[c] = append(merits[c], merit(t.Columns[c], score))
+		}
+		slices.Sort(merits[c])
+	}
+	return func(c int, score float64) float64 {
+		noBetter := sort.Search(len(merits[c]), func(i int) bool { return merits[c][i] > merit(t.Columns[c], score) })
+		return min(1, 2*float64(noBetter)/float64(len(merits[c])))
+	}
+}
+
+// grades grades each sentence of a row, given its scores by column.
+func (g grader) grades(scores [][]float64) []float64 {
+	const slack = 1e-4 // for scores that the log has rounded to float32
+	if scores == nil {
+		return nil
+	}
+	grades := make([]float64, len(scores[0]))
+	for i := range grades {
+		sum := 0.0
+		for _, c := range g.columns {
+			sum += g.mark(c, scores[c][i])
+		}
+		grades[i] = 1 + math.Floor(4*sum/float64(len(g.columns))+slack)
+	}
+	return grades
+}
+
+func (t Table) standIn(design experiments.Study, graders []grader, scores sentenceScores) Panel {
+	top := Grid{Header: []string{"Graded automatically"}, TextWidths: []int{labelWidth}}
+	var sources []string
+	for _, g := range graders {
+		var titles []string
+		for _, c := range g.columns {
+			titles = append(titles, t.Columns[c].Title)
+		}
+		top.Header, sources = append(top.Header, g.title), append(sources, fmt.Sprintf("%s is from %s.", g.title, strings.Join(titles, " and ")))
+	}
+	systems := slices.DeleteFunc(slices.Clone(design.Systems), func(system string) bool { return t.rowIndex(system) < 0 })
+	totals := map[string]map[int]float64{} // by system and instance
+	for _, system := range systems {
+		fields := plain(system)
+		totals[system] = map[int]float64{}
+		for _, g := range graders {
+			grades := g.grades(scores[t.rowIndex(system)])
+			fields = append(fields, gradeField(grades))
+			for i, grade := range grades {
+				totals[system][i] += grade
+			}
+		}
+		top.addFields(fields)
+	}
+	bottom := Grid{Header: append([]string{design.Ours + " against (automatic)"}, voteHeader("Better", "Same", "Worse")...), TextWidths: []int{labelWidth}}
+	ours, compared := totals[design.Ours]
+	for _, system := range systems {
+		if compared && system != design.Ours {
+			votes := make([]vote, min(len(ours), len(totals[system])))
+			for i := range votes {
+				votes[i] = voteOf(ours[i] - totals[system][i])
+			}
+			bottom.addFields(plain(system), voteFields(votes))
+		}
+	}
+	p := Panel{Title: t.Title, Notes: []string{strings.Join(sources, " ")}}
+	p.add(top)
+	p.add(bottom)
+	return p
+}

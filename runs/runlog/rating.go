@@ -1,0 +1,68 @@
+package runlog
+
+import (
+	"context"
+	"crypto/rand"
+)
+
+// Marks answer a question. For [Grade] they are the grades of content, style and
+// fluency. Otherwise each output has one, which is higher for the better or the
+// more formal.
+type Marks []int
+
+// Ratings holds answers by question, and then by rater.
+type Ratings map[string]map[string]Marks
+
+// Set adds an answer, or replaces it.
+func (r Ratings) Set(question, rater string, marks Marks) {
+	if r[question] == nil {
+		r[question] = map[string]Marks{}
+	}
+	r[question][rater] = marks
+}
+
+// SaveRatings stores all of some answers, or none. They are on disk when it returns.
+func (l *Log) SaveRatings(ctx context.Context, experiment string, ratings Ratings) error {
+	return l.transact(ctx, func(b *batch) {
+		for question, answers := range ratings {
+			for rater, marks := range answers {
+				b.exec(`INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, datetime())`, experiment, question, rater, asJSON(&marks))
+			}
+		}
+	})
+}
+
+// Ratings returns each rater's latest answer to each question of an experiment.
+func (l *Log) Ratings(ctx context.Context, experiment string) (Ratings, error) {
+	var (
+		question, rater string
+		marks           Marks
+	)
+	ratings := Ratings{}
+	err := l.each(ctx, `SELECT question, rater, marks FROM ratings WHERE experiment = ?`, []any{experiment},
+		[]any{&question, &rater, asJSON(&marks)}, func() { ratings.Set(question, rater, marks) })
+	return ratings, err
+}
+
+// A Rater is someone with a link to the rating page.
+type Rater struct{ Name, Token string }
+
+// Invite gives each of some names a token, unless it has one, and returns all the
+// experiment's raters.
+func (l *Log) Invite(ctx context.Context, experiment string, names []string) ([]Rater, error) {
+	err := l.transact(ctx, func(b *batch) {
+		for _, name := range names {
+			b.exec(`INSERT INTO raters VALUES (?, ?, ?) ON CONFLICT (experiment, name) DO NOTHING`, experiment, name, rand.Text())
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	var (
+		r      Rater
+		raters []Rater
+	)
+	err = l.each(ctx, `SELECT name, token FROM raters WHERE experiment = ? ORDER BY rowid`, []any{experiment},
+		[]any{&r.Name, &r.Token}, func() { raters = append(raters, r) })
+	return raters, err
+}
