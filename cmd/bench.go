@@ -10,6 +10,7 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/nn/kernel"
+	"github.com/ctrltext/ctrltext/nn/kernel/cuda"
 )
 
 func benchCommand() *cobra.Command {
@@ -19,16 +20,23 @@ func benchCommand() *cobra.Command {
 		asJSON, inFloat32, grid bool
 	)
 	c := &cobra.Command{
-		Use:   "bench",
-		Short: "Time training and beam search",
-		Args:  cobra.NoArgs,
+		Use:     "bench",
+		Short:   "Time training and beam search",
+		Example: "  ctrltext bench --dataset restaurant --dim 128\n  ctrltext bench --arch transformer --device cuda --steps 200",
+		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			err := errors.Join(models.Within("--threads", bench.Threads, 1, 1024), models.Within("--length", bench.Length, 0, 256),
 				models.Within("--steps", bench.Updates, 1, 1e6), models.Within("--decode", bench.Sentences, 1, 1e6))
 			if err != nil {
 				return err
 			}
-			if bench.Precision = experiments.Float32; kernel.HasBFloat16() && !inFloat32 {
+			name, onGPU := kernel.Name(), bench.Device == experiments.CUDA
+			if onGPU {
+				if name, err = cuda.Name(); err != nil {
+					return err
+				}
+			}
+			if bench.Precision = experiments.Float32; (onGPU || kernel.HasBFloat16()) && !inFloat32 {
 				bench.Precision = experiments.BFloat16
 			}
 			names := []string{dataset}
@@ -50,10 +58,11 @@ func benchCommand() *cobra.Command {
 				return json.NewEncoder(c.OutOrStdout()).Encode(speed)
 			}
 			_, err = fmt.Fprintf(c.OutOrStdout(), "%s %d on %s (%s, %s, threads: %d): %.0f training tokens/s (%.0f GFLOP/s), %.1f sentences/s\n",
-				bench.Arch, bench.Dim, dataset, kernel.Name(), bench.Precision, bench.Threads, speed.TrainTokens, speed.TrainGFLOPs, speed.Sentences)
+				bench.Arch, bench.Dim, dataset, name, bench.Precision, bench.Threads, speed.TrainTokens, speed.TrainGFLOPs, speed.Sentences)
 			return err
 		},
 	}
+	deviceFlag(c, &bench.Device)
 	flags := c.Flags()
 	flags.StringVar(&dataset, "dataset", "nba", "the dataset to train on")
 	flags.StringVar(&bench.Arch, "arch", "lstm", "lstm or transformer")

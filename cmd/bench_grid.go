@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
 )
 
@@ -50,7 +51,9 @@ func gridOf(bench models.Benchmark) (grid []models.Benchmark) {
 	for _, bench.Arch = range []string{"lstm", "transformer"} {
 		for _, bench.Dim = range []int{128, 384} {
 			for _, bench.Threads = range []int{1, 2} {
-				grid = append(grid, bench)
+				if bench.Threads == 1 || bench.Device != experiments.CUDA {
+					grid = append(grid, bench)
+				}
 			}
 		}
 	}

@@ -19,6 +19,7 @@ type Benchmark struct {
 	// Length, unless it is 0, repeats or cuts every training sentence to that many tokens.
 	Length    int
 	Precision experiments.Precision
+	Device    experiments.Device
 }
 
 // Speed is the result of a Benchmark.
@@ -67,7 +68,7 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 	if err != nil {
 		return Speed{}, err
 	}
-	env := &experiments.Env{Train: b.stretched(data.Train), Seed: 1, Precision: b.Precision, Plot: func(string, int, float64) {}}
+	env := &experiments.Env{Train: b.stretched(data.Train), Seed: 1, Precision: b.Precision, Device: b.Device, Plot: func(string, int, float64) {}}
 	env.Threads = func() int { return b.Threads }
 	t, err := p.newTrainer(env, p.objective)
 	if err != nil {

@@ -19,7 +19,7 @@ func BenchmarkModels(b *testing.B) {
 		for _, dim := range []int{128, 384} {
 			for _, threads := range []int{1, 2} {
 				b.Run(fmt.Sprintf("%s/%d/threads=%d", arch, dim, threads), func(b *testing.B) {
-					speed, err := Benchmark{arch, dim, 32, threads, b.N, 8 * b.N, 0, precision}.Run(b.Context(), data)
+					speed, err := Benchmark{Arch: arch, Dim: dim, Batch: 32, Threads: threads, Updates: b.N, Sentences: 8 * b.N, Precision: precision}.Run(b.Context(), data)
 					if err != nil {
 						b.Fatal(err)
 					}

@@ -14,18 +14,20 @@ const Version = 1
 
 // LSTM is the paper's model with LSTM encoders and decoder.
 var LSTM = experiments.Method{
-	Name:    "lstm",
-	Summary: "The paper's LSTM: joint attention, gated copying and competing objectives.",
-	Version: Version,
-	New:     func() experiments.System { return new(defaultProposed()) },
+	Name:        "lstm",
+	Summary:     "The paper's LSTM: joint attention, gated copying and competing objectives.",
+	Version:     Version,
+	Accelerated: true,
+	New:         func() experiments.System { return new(defaultProposed()) },
 }
 
 // Transformer is the paper's model with Transformer encoders and decoder.
 var Transformer = experiments.Method{
-	Name:    "transformer",
-	Summary: "The paper's Transformer, with or without copying.",
-	Version: Version,
-	New:     func() experiments.System { return defaultTransformer() },
+	Name:        "transformer",
+	Summary:     "The paper's Transformer, with or without copying.",
+	Version:     Version,
+	Accelerated: true,
+	New:         func() experiments.System { return defaultTransformer() },
 }
 
 // proposed is the method of section 4.

@@ -47,7 +47,7 @@ func newModel(n Network, env *experiments.Env) (*Model, error) {
 	if slices.ContainsFunc(env.Train, func(in corpus.Instance) bool { return len(in.Record) == 0 || len(in.ReferenceRecord) == 0 }) {
 		return nil, errEmptyRecord
 	}
-	engine, err := kernel.NewEngine(env.Precision == experiments.BFloat16)
+	engine, err := NewEngine(env)
 	if err != nil {
 		return nil, err
 	}

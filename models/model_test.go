@@ -5,10 +5,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/nn"
+	"github.com/ctrltext/ctrltext/nn/kernel/cuda"
 	"github.com/ctrltext/ctrltext/nn/nntest"
 )
 
@@ -30,8 +34,10 @@ var networks = map[string]Network{
 	"transformer+copy":  {Width: 8, Blocks: 1, Heads: 2, Copy: true, Mask: MaskOwn},
 }
 
-func newTestModel(t *testing.T, n Network) *Model {
-	env := &experiments.Env{Train: []corpus.Instance{ann}, Seed: 5}
+func newTestModel(t *testing.T, n Network) *Model { return newTestModelOn(t, experiments.CPU, n) }
+
+func newTestModelOn(t *testing.T, device experiments.Device, n Network) *Model {
+	env := &experiments.Env{Train: []corpus.Instance{ann}, Seed: 5, Device: device}
 	env.Threads = func() int { return 1 }
 	m, err := newModel(n, env)
 	if err != nil {
@@ -50,6 +56,30 @@ func TestGradientsOfTheFullObjective(t *testing.T) {
 			}
 			nntest.CheckGradients(t, objective.Graph, m.params)
 		})
+	}
+}
+
+func TestTheGPUHasTheGradientsAndSentencesOfTheCPU(t *testing.T) {
+	if _, err := cuda.Name(); err != nil {
+		t.Skip("no GPU:", err)
+	}
+	for name, n := range networks {
+		on := func(device experiments.Device) (numbers []float32, best *hypothesis) {
+			m := newTestModelOn(t, device, n)
+			numbers = append(numbers, float32(must(Joint(m, 0.3, 2).Backpropagate(Step{Instances: []corpus.Instance{ann, ann}}))))
+			for _, p := range m.params.List {
+				numbers = append(numbers, m.Engine.Fetch(p.Grad).Data...)
+			}
+			s := m.NewSearcher(Decoding{Beam: 3, MaxLength: 9})
+			must(s.Generate(t.Context(), []corpus.Input{ann.Input}))
+			best = must(s.search(1))[0].best
+			return append(numbers, float32(best.logP)), best
+		}
+		want, wantBest := on(experiments.CPU)
+		got, gotBest := on(experiments.CUDA)
+		if !cmp.Equal(got, want, cmpopts.EquateApprox(1e-3, 1e-4)) || !slices.Equal(gotBest.words(), wantBest.words()) {
+			t.Errorf("%s: the loss is %v, want %v; the words are %v, want %v", name, got[0], want[0], gotBest.words(), wantBest.words())
+		}
 	}
 }
 

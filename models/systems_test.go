@@ -36,15 +36,26 @@ var manipulators = map[string]system{
 	"advst":                  {advst.Method, `{"noise": 0.5}`},
 }
 
-func TestSystemsLearnToPutNewValuesInTheReference(t *testing.T) {
-	for name, s := range manipulators {
-		t.Run(name, func(t *testing.T) {
-			trial := modeltest.New(t, s.method, s.settings, 1)
-			if _, outputs := trial.Fit(t); trial.Dev.Share(outputs) < 0.8 {
-				t.Errorf("only %.2f of the outputs are ideal; the first are %q", trial.Dev.Share(outputs), outputs[:3])
-			}
-		})
+func onEachDevice(t *testing.T, test func(t *testing.T, device experiments.Device, s system)) {
+	for _, device := range []experiments.Device{experiments.CPU, experiments.CUDA} {
+		for name, s := range manipulators {
+			t.Run(name+" on "+string(device), func(t *testing.T) {
+				if device == experiments.CUDA {
+					t.Parallel() // as runs that share a GPU are
+				}
+				test(t, device, s)
+			})
+		}
 	}
+}
+
+func TestSystemsLearnToPutNewValuesInTheReference(t *testing.T) {
+	onEachDevice(t, func(t *testing.T, device experiments.Device, s system) {
+		trial := modeltest.NewOn(t, device, s.method, s.settings, 1)
+		if _, outputs := trial.Fit(t); trial.Dev.Share(outputs) < 0.8 {
+			t.Errorf("only %.2f of the outputs are ideal; the first are %q", trial.Dev.Share(outputs), outputs[:3])
+		}
+	})
 }
 
 func TestAttnCopyStatesTheRecordWhateverTheReference(t *testing.T) {
@@ -58,10 +69,11 @@ func TestAttnCopyStatesTheRecordWhateverTheReference(t *testing.T) {
 	}
 }
 
-func TestUnseenValuesAreCopiedAndLoadedWeightsAgree(t *testing.T) {
+func TestUnseenValuesAreCopiedAndAFinishedTrainingIsKept(t *testing.T) {
 	trial := modeltest.New(t, models.LSTM, `{"coverage": 1}`, 1)
 	_, want := trial.Fit(t)
-	loaded, err := trial.System.(experiments.Loader).Load(t.Context(), trial.Env)
+	trial.Env.StageDir, trial.Env.Dev = "", nil // A finished training needs neither.
+	loaded, err := trial.System.Fit(t.Context(), trial.Env)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,36 +91,34 @@ func TestUnseenValuesAreCopiedAndLoadedWeightsAgree(t *testing.T) {
 
 // The widths are large enough for the kernels to share out their work.
 func TestWeightsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
-	for name, s := range manipulators {
-		t.Run(name, func(t *testing.T) {
-			settings := strings.Replace(s.settings, "{", `{"width": 96, "batch": 32, "pretrain": 2, "updates": 8, "check_every": 2, `, 1)
-			train := func(threads, stopAt int) []byte {
-				trial := modeltest.New(t, s.method, settings, threads)
-				ctx, cancel := context.WithCancel(t.Context())
-				defer cancel()
-				trial.Dev.Scored = func(update int, _ float64, _ []corpus.Sentence) float64 {
-					if update == stopAt {
-						cancel()
-					}
-					return float64(update)
+	onEachDevice(t, func(t *testing.T, device experiments.Device, s system) {
+		settings := strings.Replace(s.settings, "{", `{"width": 96, "batch": 32, "pretrain": 2, "updates": 8, "check_every": 2, `, 1)
+		train := func(threads, stopAt int) []byte {
+			trial := modeltest.NewOn(t, device, s.method, settings, threads)
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			trial.Dev.Scored = func(update int, _ float64, _ []corpus.Sentence) float64 {
+				if update == stopAt {
+					cancel()
 				}
-				if stopAt > 0 {
-					if _, err := trial.System.Fit(ctx, trial.Env); !errors.Is(err, context.Canceled) {
-						t.Fatalf("the interrupted run gave %v", err)
-					}
-				}
-				trial.Fit(t)
-				weights, err := os.ReadFile(filepath.Join(trial.Env.Dir, "model.safetensors"))
-				if err != nil {
-					t.Fatal(err)
-				}
-				return weights
+				return float64(update)
 			}
-			if !bytes.Equal(train(1, 0), train(3, 4)) {
-				t.Error("the weights differ")
+			if stopAt > 0 {
+				if _, err := trial.System.Fit(ctx, trial.Env); !errors.Is(err, context.Canceled) {
+					t.Fatalf("the interrupted run gave %v", err)
+				}
 			}
-		})
-	}
+			trial.Fit(t)
+			weights, err := os.ReadFile(filepath.Join(trial.Env.Dir, "model.safetensors"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			return weights
+		}
+		if !bytes.Equal(train(1, 0), train(3, 4)) {
+			t.Error("the weights differ")
+		}
+	})
 }
 
 func TestTheFirstBestCheckpointIsKeptAndPatienceEndsTraining(t *testing.T) {

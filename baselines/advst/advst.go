@@ -16,10 +16,11 @@ import (
 
 // Method is the baseline.
 var Method = experiments.Method{
-	Name:    "advst",
-	Summary: "Adversarial Style Transfer: back-translation and a discriminator.",
-	Version: models.Version,
-	New:     func() experiments.System { return &system{models.DefaultRoundTrip(1), 0.5} },
+	Name:        "advst",
+	Summary:     "Adversarial Style Transfer: back-translation and a discriminator.",
+	Version:     models.Version,
+	Accelerated: true,
+	New:         func() experiments.System { return &system{models.DefaultRoundTrip(1), 0.5} },
 }
 
 // passes counts the discriminator as three more examples.

@@ -12,9 +12,10 @@ import (
 
 // Method is the baseline.
 var Method = experiments.Method{
-	Name:    "attncopy",
-	Summary: "AttnCopy-S2S: describes the record, and ignores the reference.",
-	Version: models.Version,
+	Name:        "attncopy",
+	Summary:     "AttnCopy-S2S: describes the record, and ignores the reference.",
+	Version:     models.Version,
+	Accelerated: true,
 	New: func() experiments.System {
 		s := &system{models.DefaultRecipe()}
 		s.IgnoreReference = true

@@ -39,11 +39,12 @@ type Line struct {
 	Record          corpus.Record `json:"record"`
 	Reference       string        `json:"reference"`
 	ReferenceRecord corpus.Record `json:"reference_record,omitzero"`
+	Level           corpus.Level  `json:"level,omitzero"`
 	Sentence        string        `json:"sentence,omitzero"`
 }
 
 func question(in corpus.Input) Line {
-	return Line{Record: in.Record, Reference: in.Reference.String(), ReferenceRecord: in.ReferenceRecord}
+	return Line{Record: in.Record, Reference: in.Reference.String(), ReferenceRecord: in.ReferenceRecord, Level: in.Level}
 }
 
 // Questions returns the lines that a program answers.

@@ -14,10 +14,11 @@ import (
 
 // Method is the baseline.
 var Method = experiments.Method{
-	Name:    "mast",
-	Summary: "Multi-Attribute Style Transfer: reconstruction and back-translation.",
-	Version: models.Version,
-	New:     func() experiments.System { return &system{models.DefaultRoundTrip(0.1)} },
+	Name:        "mast",
+	Summary:     "Multi-Attribute Style Transfer: reconstruction and back-translation.",
+	Version:     models.Version,
+	Accelerated: true,
+	New:         func() experiments.System { return &system{models.DefaultRoundTrip(0.1)} },
 }
 
 var passes = models.Passes{Encoded: 4, Decoded: 4, Scored: 4, Searched: 2}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/nn/kernel/cuda"
 )
 
 // Instances returns a toy task: a name and a number, in one of three wordings.
@@ -98,6 +99,19 @@ type Trial struct {
 // New makes a tiny system, changes its settings by a JSON object, and builds its stage.
 func New(t *testing.T, method experiments.Method, settings string, threads int) Trial {
 	t.Helper()
+	return NewOn(t, experiments.CPU, method, settings, threads)
+}
+
+// NewOn is New on a device. It skips the test where there is no such device.
+func NewOn(t *testing.T, device experiments.Device, method experiments.Method, settings string, threads int) Trial {
+	t.Helper()
+	precision := experiments.Float32
+	if device == experiments.CUDA {
+		if _, err := cuda.Name(); err != nil {
+			t.Skip("no GPU:", err)
+		}
+		precision = experiments.BFloat16
+	}
 	const tiny = `{"width": 32, "batch": 16, "learning_rate": 0.01, "updates": 400, "pretrain": 50, "check_every": 50, "max_length": 12}`
 	trial := Trial{System: Configure(t, method, tiny, settings), Dev: &Dev{Instances: Instances(40, 2)}}
 	if err := trial.System.(experiments.Validator).Validate(); err != nil {
@@ -105,7 +119,7 @@ func New(t *testing.T, method experiments.Method, settings string, threads int) 
 	}
 	trial.Env = &experiments.Env{
 		Resources: experiments.Resources{Dir: t.TempDir(), Threads: func() int { return threads }, Progress: func(float64) {}},
-		Train:     Instances(500, 1), Seed: 3, Precision: experiments.Float32, Plot: func(string, int, float64) {},
+		Train:     Instances(500, 1), Seed: 3, Precision: precision, Device: device, Plot: func(string, int, float64) {},
 	}
 	if stage := trial.System.(experiments.Staged).Stage(); stage != nil {
 		if err := stage.Build(t.Context(), trial.Env); err != nil {

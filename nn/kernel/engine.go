@@ -20,6 +20,11 @@ func NewEngine(bfloat16 bool) (*Engine, error) {
 	return On(c), nil
 }
 
+// Portable returns an engine in plain Go and float32, to which tests hold other devices.
+func Portable() *Engine {
+	return On(&processor{routines: portable, format: portable.single, scratch: make([]Arena, 1)})
+}
+
 // On returns an engine for a device.
 func On(d Device) *Engine { return &Engine{Device: d, Temp: Arena{Device: d}} }
 

@@ -1,0 +1,369 @@
+// The GPU's kernels. The methods of kernel.Device say what each computes, and
+// ../portable.go gives the same arithmetic in Go. Every parameter takes whole 64-bit words.
+
+#define KERNEL extern "C" __global__ void
+typedef long long Int;
+
+struct Mat {
+  float *data;
+  int rows, cols;
+  Int stride;
+  __device__ float &operator()(Int i, Int j) const { return data[i * stride + j]; }
+};
+
+struct Span {
+  Int start, len;
+};
+
+constexpr int warp = 32;
+constexpr float impossible = -1e30f, lowest = -3.402823466e38f;
+
+__device__ unsigned thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// ELEMENT names the thread's element (i, j) of m, and ROW its warp's row i.
+#define ELEMENT(m)                                                      \
+  const int i = thread() / unsigned(m.cols), j = thread() - i * m.cols; \
+  if (i >= m.rows) return
+#define ROW(m)                                             \
+  const int i = thread() / warp, lane = threadIdx.x % warp; \
+  if (i >= m.rows) return
+
+// Reductions give all their threads the result, and combine in a fixed order.
+
+struct Sum {
+  __device__ float operator()(float a, float b) const { return a + b; }
+};
+
+struct Max {
+  template <class T> __device__ T operator()(T a, T b) const { return a > b ? a : b; }
+};
+
+template <int lanes = warp, class T, class Op> __device__ T across(T x, Op op) {
+  for (int step = lanes / 2; step > 0; step /= 2) x = op(x, __shfl_xor_sync(~0u, x, step));
+  return x;
+}
+
+template <class T, class Op> __device__ T acrossBlock(T x, Op op) {
+  __shared__ T parts[warp];
+  x = across(x, op);
+  __syncthreads();
+  if (threadIdx.x % warp == 0) parts[threadIdx.x / warp] = x;
+  __syncthreads();
+  x = parts[0];
+  for (int w = 1; w < blockDim.x / warp; w++) x = op(x, parts[w]);
+  return x;
+}
+
+// Rows.
+
+__device__ float exponential(float x) { return x <= -60 ? 0 : expf(x); }
+__device__ float sigmoid(float x) { return 1 / (1 + expf(-x)); }
+
+KERNEL clear(Mat y) { ELEMENT(y); y(i, j) = 0; }
+KERNEL copy(Mat y, Mat x) { ELEMENT(y); y(i, j) = x(i, j); }
+KERNEL scale(Mat y, Mat x, double a) { ELEMENT(y); y(i, j) = float(a) * x(i, j); }
+KERNEL scaleRows(Mat y, Mat x, Mat a) { ELEMENT(y); y(i, j) = a(i, 0) * x(i, j); }
+KERNEL add(Mat z, Mat x, Mat y) { ELEMENT(z); z(i, j) = x(i, j) + y(i, j); }
+KERNEL tanhOf(Mat y, Mat x) { ELEMENT(y); y(i, j) = tanhf(x(i, j)); }
+KERNEL tanhGrad(Mat dx, Mat dy, Mat y) { ELEMENT(dx); dx(i, j) = dy(i, j) * (1 - y(i, j) * y(i, j)); }
+KERNEL wherePositive(Mat y, Mat x, Mat test) { ELEMENT(y); y(i, j) = test(i, j) <= 0 ? 0 : x(i, j); }
+KERNEL gather(Mat y, Mat x, const Int *index) { ELEMENT(y); y(i, j) = x(index[i], j); }
+
+KERNEL scatterAdd(Mat x, Mat y, const Int *starts, const Int *sources) {
+  ELEMENT(x);
+  const Int first = starts[i], last = starts[i + 1];
+  if (first == last) return;
+  float sum = x(i, j);
+#pragma unroll 4
+  for (Int k = first; k < last; k++) sum += y(sources[k], j);
+  x(i, j) = sum;
+}
+
+KERNEL shares(Mat x, Mat y) {
+  ELEMENT(x);
+  const float logit = x(i, j), odds = expf(logit < -40 ? -40 : logit > 40 ? 40 : logit);
+  y(i, 0) = odds / (1 + odds), y(i, 1) = 1 / (1 + odds);
+}
+
+KERNEL addDots(Mat sums, Mat x, Mat y, double gain) {
+  ROW(x);
+  float sum = 0;
+  for (int j = lane; j < x.cols; j += warp) sum += x(i, j) * y(i, j);
+  sum = across(sum, Sum());
+  if (lane == 0) sums(i, 0) += float(gain) * sum;
+}
+
+KERNEL dropout(Mat y, Mat x, Int seed, double limit, double gain) {
+  ELEMENT(y);
+  unsigned h = unsigned(seed) + thread();
+  h = (h ^ h >> 15) * 0x85ebca6bu;
+  h = (h ^ h >> 15) * 0xc2b2ae35u;
+  y(i, j) = float(h >> 8) > float(limit) ? x(i, j) * float(gain) : 0;
+}
+
+KERNEL cell(Mat h, Mat c, Mat before, Mat gates) {
+  ELEMENT(h);
+  float *g = &gates(i, j);
+  const int n = h.cols;
+  const float input = sigmoid(g[0]), forget = sigmoid(g[n]), candidate = tanhf(g[2 * n]), output = sigmoid(g[3 * n]);
+  const float state = forget * before(i, j) + input * candidate;
+  g[0] = input, g[n] = forget, g[2 * n] = candidate, g[3 * n] = output;
+  c(i, j) = state, h(i, j) = output * tanhf(state);
+}
+
+KERNEL cellGrad(Mat dc, Mat dh, Mat c, Mat before, Mat gates) {
+  ELEMENT(dh);
+  float *g = &gates(i, j);
+  const int n = dh.cols;
+  const float input = g[0], forget = g[n], candidate = g[2 * n], output = g[3 * n];
+  const float squashed = tanhf(c(i, j)), dHidden = dh(i, j), last = before(i, j);
+  const float d = dc(i, j) + dHidden * output * (1 - squashed * squashed);
+  dc(i, j) = d * forget;
+  g[0] = d * candidate * input * (1 - input);
+  g[n] = d * last * forget * (1 - forget);
+  g[2 * n] = d * input * (1 - candidate * candidate);
+  g[3 * n] = dHidden * squashed * output * (1 - output);
+}
+
+struct Moments {
+  float mean, scale;
+  __device__ float standard(float x) const { return (x - mean) * scale; }
+};
+
+__device__ Moments momentsOf(Mat x, int i, int lane) {
+  float sum = 0, squares = 0;
+  for (int j = lane; j < x.cols; j += warp) sum += x(i, j);
+  const float mean = across(sum, Sum()) / x.cols;
+  for (int j = lane; j < x.cols; j += warp) squares += (x(i, j) - mean) * (x(i, j) - mean);
+  return {mean, 1 / sqrtf(across(squares, Sum()) / x.cols + 1e-5f)};
+}
+
+KERNEL normalize(Mat y, Mat x, Mat affine) {
+  ROW(x);
+  const Moments m = momentsOf(x, i, lane);
+  for (int j = lane; j < x.cols; j += warp) y(i, j) = m.standard(x(i, j)) * affine(0, j) + affine(1, j);
+}
+
+// Each row of parts gets that row's share of the gradients of the gain, then of the bias.
+KERNEL normalizeGrad(Mat d, Mat parts, Mat x, Mat affine) {
+  ROW(x);
+  const Moments m = momentsOf(x, i, lane);
+  float sum = 0, along = 0;
+  for (int j = lane; j < x.cols; j += warp) {
+    const float scaled = d(i, j) * affine(0, j);
+    sum += scaled, along += scaled * m.standard(x(i, j));
+  }
+  sum = across(sum, Sum()), along = across(along, Sum());
+  for (int j = lane; j < x.cols; j += warp) {
+    const float standard = m.standard(x(i, j)), dy = d(i, j), gain = affine(0, j);
+    parts(i, j) = dy * standard, parts(i, x.cols + j) = dy;
+    d(i, j) = (dy * gain - (sum + along * standard) / x.cols) * m.scale;
+  }
+}
+
+// A block of 1024 threads takes 8 columns.
+KERNEL addRows(Mat sums, Mat x) {
+  __shared__ float parts[128][8];
+  const int column = threadIdx.x % 8, first = threadIdx.x / 8, j = blockIdx.x * 8 + column;
+  float sum = 0;
+#pragma unroll 4
+  for (int i = first; j < x.cols && i < x.rows; i += 128) sum += x(i, j);
+  parts[first][column] = sum;
+  for (int half = 64; half > 0; half /= 2) {
+    __syncthreads();
+    if (first < half) parts[first][column] += parts[first + half][column];
+  }
+  if (first == 0 && j < x.cols) sums(j / sums.cols, j % sums.cols) += parts[0][column];
+}
+
+// Products.
+
+// bfloat16 rounds to the nearest, and to the even one of two. A NaN stays one.
+__device__ unsigned short bfloat16(float x) {
+  const unsigned bits = __float_as_uint(x);
+  return x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+KERNEL transfer(Mat to, Mat from, Mat secondTo, Mat secondFrom, Int perWord, Int secondPerWord) {
+  if (blockIdx.y == 1) to = secondTo, from = secondFrom, perWord = secondPerWord;
+  ELEMENT(to);
+  if (perWord == 1)
+    to(i, j) = from(i, j);
+  else
+    reinterpret_cast<unsigned short *>(&to(i, 0))[j] = bfloat16(from(i, j));
+}
+
+// Attention. A block takes one head of one sequence, through views of its own part.
+
+struct Layout {
+  const Span *queries, *memory;
+  Int width;
+
+  __device__ static Mat part(Mat m, Span rows, int stride, int cols) {
+    return {m.data ? &m(rows.start, blockIdx.y * stride) : nullptr, int(rows.len), cols, m.stride};
+  }
+  __device__ Mat ofQueries(Mat m) const { return part(m, queries[blockIdx.x], m.cols / gridDim.y, m.cols / gridDim.y); }
+  __device__ Mat ofMemory(Mat m) const { return part(m, memory[blockIdx.x], m.cols / gridDim.y, m.cols / gridDim.y); }
+  __device__ Mat ofWeights(Mat m) const { return part(m, queries[blockIdx.x], width, memory[blockIdx.x].len); }
+  __device__ Mat ofMask(Mat m) const { return part(m, queries[blockIdx.x], 0, memory[blockIdx.x].len); }
+};
+
+// score sets s = x·memoryᵀ + mask. Eight threads share each product.
+__device__ void score(Mat s, Mat x, Mat memory, Mat mask) {
+  constexpr int lanes = 8;
+  for (int first = 0; first < s.rows * s.cols; first += blockDim.x / lanes) {
+    const int pair = first + threadIdx.x / lanes, i = pair / s.cols, j = pair % s.cols;
+    float sum = 0;
+    if (i < s.rows) {
+#pragma unroll 6
+      for (int k = threadIdx.x % lanes; k < x.cols; k += lanes) sum += x(i, k) * memory(j, k);
+    }
+    sum = across<lanes>(sum, Sum());
+    if (i < s.rows && threadIdx.x % lanes == 0) s(i, j) = sum + (mask.data ? mask(i, j) : 0);
+  }
+  __syncthreads();
+}
+
+// mix sets out = weights·in, where the weight (i, k) lies at i·row + k·step.
+__device__ void mix(Mat out, const float *weights, Int row, Int step, Mat in) {
+  for (int at = threadIdx.x; at < out.rows * out.cols; at += blockDim.x) {
+    const int i = at / out.cols, j = at % out.cols;
+    float sum = 0;
+#pragma unroll 8
+    for (int k = 0; k < in.rows; k++) sum += weights[i * row + k * step] * in(k, j);
+    out(i, j) = sum;
+  }
+}
+
+KERNEL __launch_bounds__(1024) attend(Mat out, Mat weights, Mat queries, Mat keys, Mat values, Mat mask, Layout l, double gain) {
+  const Mat w = l.ofWeights(weights);
+  score(w, l.ofQueries(queries), l.ofMemory(keys), l.ofMask(mask));
+  const int lane = threadIdx.x % warp;
+  for (int i = threadIdx.x / warp; i < w.rows; i += blockDim.x / warp) {
+    float top = lowest, sum = 0;
+    for (int j = lane; j < w.cols; j += warp) top = Max()(top, w(i, j));
+    top = across(top, Max());
+    for (int j = lane; j < w.cols; j += warp) sum += exponential((w(i, j) - top) * float(gain));
+    sum = across(sum, Sum());
+    for (int j = lane; j < w.cols; j += warp) w(i, j) = exponential((w(i, j) - top) * float(gain)) / sum;
+    for (int j = w.cols + lane; !out.data && j < l.width; j += warp) w(i, j) = 0;
+  }
+  __syncthreads();
+  if (out.data) mix(l.ofQueries(out), w.data, w.stride, 1, l.ofMemory(values));
+}
+
+KERNEL __launch_bounds__(1024) attendGrad(Mat dQueries, Mat dScores, Mat dOut, Mat weights, Mat keys, Mat values, Layout l, double gain) {
+  const Mat d = l.ofWeights(dScores), w = l.ofWeights(weights);
+  if (dOut.data) score(d, l.ofQueries(dOut), l.ofMemory(values), Mat{});
+  const int lane = threadIdx.x % warp;
+  for (int i = threadIdx.x / warp; i < w.rows; i += blockDim.x / warp) {
+    float mean = 0;
+    for (int j = lane; j < w.cols; j += warp) mean += d(i, j) * w(i, j);
+    mean = across(mean, Sum());
+    for (int j = lane; j < w.cols; j += warp) d(i, j) = (d(i, j) - mean) * w(i, j) * float(gain);
+  }
+  __syncthreads();
+  mix(l.ofQueries(dQueries), d.data, d.stride, 1, l.ofMemory(keys));
+}
+
+KERNEL __launch_bounds__(1024) spread(Mat memory, Mat weights, Mat queries, Layout l) {
+  const Mat w = l.ofWeights(weights);
+  if (w.rows > 0) mix(l.ofMemory(memory), w.data, 1, w.stride, l.ofQueries(queries));
+}
+
+KERNEL remember(Mat newKeys, Mat newValues, Mat keys, Mat values, const Int *rows) {
+  ELEMENT(newKeys);
+  keys(rows[i], j) = newKeys(i, j), values(rows[i], j) = newValues(i, j);
+}
+
+// Classes. A block takes one row of logits.
+
+struct Softmax {
+  float top, sum;
+  __device__ float of(float logit) const { return exponential(logit - top) / sum; }
+};
+
+__device__ Softmax softmaxOf(float *row, int n, Span span, const Int *banned) {
+  for (int k = threadIdx.x; k < span.len; k += blockDim.x) row[banned[span.start + k]] = impossible;
+  __syncthreads();
+  float top = lowest, sum = 0;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) top = Max()(top, row[j]);
+  top = acrossBlock(top, Max());
+  for (int j = threadIdx.x; j < n; j += blockDim.x) sum += exponential(row[j] - top);
+  return {top, acrossBlock(sum, Sum())};
+}
+
+__device__ float settle(float *terms, int n, double p) {
+  const double weight = terms[0];
+  if (n == 1) {
+    terms[0] = -weight * log(p + 1e-30);
+    return weight;
+  }
+  const double share = terms[1], mixed = share * p + terms[2] + 1e-20;
+  terms[0] = -weight * log(mixed), terms[1] = -weight * p / mixed, terms[2] = -weight / mixed;
+  return weight * share * p / mixed;
+}
+
+KERNEL crossEntropyGrad(Mat logits, Mat terms, const Int *targets, const Span *spans, const Int *banned) {
+  __shared__ float weight;
+  const int i = blockIdx.x, target = targets[i], n = logits.cols;
+  float *row = &logits(i, 0);
+  const Softmax s = softmaxOf(row, n, spans[i], banned);
+  if (threadIdx.x == 0) weight = settle(&terms(i, 0), terms.cols, target < n ? exp(double(row[target] - s.top)) / s.sum : 0);
+  __syncthreads();
+  for (int j = threadIdx.x; j < n; j += blockDim.x) row[j] = target < n ? weight * (s.of(row[j]) - (j == target)) : 0;
+}
+
+struct Choice {
+  int of;
+  float p;
+};
+
+// rank orders classes by logit, and equal ones by the lower class. It is never 0.
+__device__ unsigned long long rank(float logit, int of) {
+  const unsigned bits = __float_as_uint(logit);
+  return (unsigned long long)(bits >> 31 ? ~bits : bits | 1u << 31) << 32 | ~unsigned(of);
+}
+
+KERNEL likeliest(Mat logits, const Int *starts, const Span *spans, const Int *banned, const Int *asked, Choice *choices, Int k) {
+  const int i = blockIdx.x, n = logits.cols;
+  float *row = &logits(i, 0);
+  const Softmax s = softmaxOf(row, n, spans[i], banned);
+  unsigned long long last = ~0ull;
+  for (int place = 0; place < k; place++) {
+    unsigned long long best = 0;
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      if (rank(row[j], j) < last) best = Max()(best, rank(row[j], j));
+    last = acrossBlock(best, Max());
+    const int of = ~unsigned(last);
+    if (threadIdx.x == 0) choices[starts[i] + place] = last ? Choice{of, s.of(row[of])} : Choice{};
+  }
+  for (Int at = starts[i] + k + threadIdx.x; at < starts[i + 1]; at += blockDim.x)
+    choices[at] = {int(asked[at]), asked[at] < n ? s.of(row[asked[at]]) : 0};
+}
+
+// Updates. A block takes one piece.
+
+struct Piece {
+  float *value, *grad, *first, *second;
+  Int len;
+};
+
+KERNEL sumSquares(const Piece *pieces, float *sums) {
+  const Piece p = pieces[blockIdx.x];
+  float sum = 0;
+#pragma unroll 8
+  for (int k = threadIdx.x; k < p.len; k += blockDim.x) sum += p.grad[k] * p.grad[k];
+  sum = acrossBlock(sum, Sum());
+  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+}
+
+KERNEL adam(const Piece *pieces, double clip, double beta1, double beta2, double rate, double epsilon) {
+  const Piece p = pieces[blockIdx.x];
+  for (int k = threadIdx.x; k < p.len; k += blockDim.x) {
+    const float grad = p.grad[k] * float(clip), square = grad * grad + 1e-30f, value = p.value[k];
+    const float first = (p.first[k] - grad) * float(beta1) + grad, second = (p.second[k] - square) * float(beta2) + square;
+    p.value[k] = value - float(rate) * first / (sqrtf(second) + float(epsilon));
+    p.grad[k] = 0, p.first[k] = first, p.second[k] = second;
+  }
+}
