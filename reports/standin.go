@@ -30,7 +30,12 @@ func (r Report) standIn(ctx context.Context, log *runlog.Log, design *experiment
 		if err != nil {
 			return v, err
 		}
-		if graders := t.graders(scores); len(graders) > 0 {
+		first, err := log.InstancesAt(ctx, t.hash, []int{0})
+		if err != nil {
+			return v, err
+		}
+		// Like raters, the rule grades content against a record.
+		if graders := t.graders(scores); len(graders) > 0 && len(first) > 0 && len(first[0].Record) > 0 {
 			v.Panels = append(v.Panels, t.standIn(*design, graders, scores))
 		}
 	}

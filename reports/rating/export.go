@@ -155,7 +155,7 @@ func (s *Study) formOf(code string) (form, error) {
 		}
 	}
 	if !known || len(order) != len(q.Outputs) || len(order) != len(digits) {
-		return form{}, fmt.Errorf("%.40q is not a question of this study; leave that column as it was exported", code)
+		return form{}, fmt.Errorf("%.40q is not a question of this study; leave that column as it was exported, and export again after a renewal", code)
 	}
 	return newForm(q, order), nil
 }
