@@ -3,7 +3,6 @@ package reports
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -87,7 +86,7 @@ type orderedPair struct {
 
 func (s survey) ordered() []orderedPair {
 	var pairs []orderedPair
-	for _, q := range slices.DeleteFunc(slices.Clone(s.questions), func(q runlog.Question) bool { return q.Kind == runlog.Grade }) {
+	for _, q := range filter(s.questions, func(q runlog.Question) bool { return q.Kind != runlog.Grade }) {
 		for a := range q.Outputs {
 			for b := range q.Outputs {
 				if floats.Sum(s.leads(q, a, b)) > 0 {

@@ -44,7 +44,7 @@ func (r Report) humanEvaluation(ctx context.Context, log *runlog.Log, e runlog.E
 	}
 	for _, sample := range study.Samples {
 		s := survey{Sample: sample, design: study.Design, ratings: ratings}
-		s.questions = slices.DeleteFunc(slices.Clone(study.Questions), func(q runlog.Question) bool { return q.Dataset != sample.Dataset })
+		s.questions = filter(study.Questions, func(q runlog.Question) bool { return q.Dataset == sample.Dataset })
 		if i := slices.IndexFunc(r.Tables, func(t Table) bool { return t.Dataset == sample.Dataset }); i >= 0 {
 			s.table = r.Tables[i]
 		}
@@ -56,7 +56,7 @@ func (r Report) humanEvaluation(ctx context.Context, log *runlog.Log, e runlog.E
 	}
 	if !slices.ContainsFunc(study.Questions, func(q runlog.Question) bool { return ratings[q.ID] != nil }) {
 		v.Warnings = append(v.Warnings, fmt.Sprintf("Nobody has rated these sentences yet. “ctrltext rate serve %s” asks people to.", e.Name))
-		v.Panels = slices.DeleteFunc(v.Panels, func(p Panel) bool { return !slices.ContainsFunc(p.Grids, Grid.hasPublished) })
+		v.Panels = filter(v.Panels, func(p Panel) bool { return slices.ContainsFunc(p.Grids, Grid.hasPublished) })
 		return v, nil
 	}
 	if len(study.Design.Systems) > 0 {
@@ -97,7 +97,7 @@ func (s survey) panel(ctx context.Context, log *runlog.Log) (Panel, error) {
 
 // present returns those of some systems that the dataset has.
 func (s survey) present(systems []string) []string {
-	return slices.DeleteFunc(slices.Clone(systems), func(system string) bool { _, ok := s.Runs[system]; return !ok })
+	return filter(systems, func(system string) bool { _, ok := s.Runs[system]; return ok })
 }
 
 // answers returns each rater's marks for a question, always in the same order.
@@ -107,7 +107,7 @@ func (s survey) answers(q runlog.Question) []runlog.Marks {
 
 // graded returns the questions of grades that have answers.
 func (s survey) graded() []runlog.Question {
-	return slices.DeleteFunc(slices.Clone(s.questions), func(q runlog.Question) bool { return q.Kind != runlog.Grade || s.ratings[q.ID] == nil })
+	return filter(s.questions, func(q runlog.Question) bool { return q.Kind == runlog.Grade && s.ratings[q.ID] != nil })
 }
 
 // gradesOf returns each rater's grade of one aspect.
@@ -160,12 +160,9 @@ func (s survey) grades() Grid {
 func (s survey) choices() Grid {
 	ours := s.design.Ours
 	g := matchGrid(ours+" against", "Better", "Neither", "Worse")
-	systems := s.present(s.design.Systems)
-	for _, other := range systems {
-		if other != ours && slices.Contains(systems, ours) {
-			g.addFields(plain(other), s.contest(runlog.Choose, match{ours, other}))
-			s.addPublished(&g, ours+" against "+other, 1, "better", "same", "worse")
-		}
+	for _, other := range opponents(ours, s.present(s.design.Systems)) {
+		g.addFields(plain(other), s.contest(runlog.Choose, match{ours, other}))
+		s.addPublished(&g, ours+" against "+other, 1, "better", "same", "worse")
 	}
 	return g
 }

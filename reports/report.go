@@ -77,6 +77,11 @@ func (r Report) Progress() string {
 	return fmt.Sprintf("Incomplete: %d of %d runs are finished and scored.", scored, planned)
 }
 
+// filter returns the items to keep, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
 func notes(rows []Row, precision experiments.Precision) []string {
 	notes := []string{"Cells are mean±sd over seeds, which is seed spread and not sampling error; a system that ran once has no ±. " +
 		"↑ means higher is better, and ↓ lower."}

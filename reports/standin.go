@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -23,20 +25,23 @@ func (r Report) standIn(ctx context.Context, log *runlog.Log, design *experiment
 		Warnings: []string{"No person gave these grades. They come from the automatic scores, and do not compare with published ratings."},
 	}
 	for _, t := range r.Tables {
-		if design == nil || !design.Covers(t.Dataset) || !slices.ContainsFunc(t.Rows, func(r Row) bool { return slices.Contains(design.Systems, r.System) }) {
+		if design == nil || !design.Covers(t.Dataset) {
+			continue
+		}
+		systems := filter(design.Systems, func(system string) bool { return t.rowIndex(system) >= 0 })
+		first, err := log.InstancesAt(ctx, t.hash, []int{0})
+		if err != nil {
+			return v, err
+		}
+		if len(systems) == 0 || len(first) == 0 || len(first[0].Record) == 0 { // Content is graded against a record.
 			continue
 		}
 		scores, err := t.sentenceScores(ctx, log)
 		if err != nil {
 			return v, err
 		}
-		first, err := log.InstancesAt(ctx, t.hash, []int{0})
-		if err != nil {
-			return v, err
-		}
-		// Like raters, the rule grades content against a record.
-		if graders := t.graders(scores); len(graders) > 0 && len(first) > 0 && len(first[0].Record) > 0 {
-			v.Panels = append(v.Panels, t.standIn(*design, graders, scores))
+		if graders := t.graders(scores); len(graders) > 0 {
+			v.Panels = append(v.Panels, t.standIn(systems, design.Ours, graders, scores))
 		}
 	}
 	if len(v.Panels) == 0 {
@@ -117,7 +122,7 @@ func (g grader) grades(scores [][]float64) []float64 {
 	return grades
 }
 
-func (t Table) standIn(design experiments.Study, graders []grader, scores sentenceScores) Panel {
+func (t Table) standIn(systems []string, ours string, graders []grader, scores sentenceScores) Panel {
 	top := Grid{Header: []string{"Graded automatically"}, TextWidths: []int{labelWidth}}
 	var sources []string
 	for _, g := range graders {
@@ -127,30 +132,26 @@ func (t Table) standIn(design experiments.Study, graders []grader, scores senten
 		}
 		top.Header, sources = append(top.Header, g.title), append(sources, fmt.Sprintf("%s is from %s.", g.title, strings.Join(titles, " and ")))
 	}
-	systems := slices.DeleteFunc(slices.Clone(design.Systems), func(system string) bool { return t.rowIndex(system) < 0 })
-	totals := map[string]map[int]float64{} // by system and instance
+	totals := map[string][]float64{} // of each sentence's grades, by system
 	for _, system := range systems {
 		fields := plain(system)
-		totals[system] = map[int]float64{}
 		for _, g := range graders {
 			grades := g.grades(scores[t.rowIndex(system)])
-			fields = append(fields, gradeField(grades))
-			for i, grade := range grades {
-				totals[system][i] += grade
+			if fields = append(fields, gradeField(grades)); totals[system] == nil {
+				totals[system] = grades
+			} else {
+				floats.Add(totals[system], grades)
 			}
 		}
 		top.addFields(fields)
 	}
-	bottom := Grid{Header: append([]string{design.Ours + " against (automatic)"}, voteHeader("Better", "Same", "Worse")...), TextWidths: []int{labelWidth}}
-	ours, compared := totals[design.Ours]
-	for _, system := range systems {
-		if compared && system != design.Ours {
-			votes := make([]vote, min(len(ours), len(totals[system])))
-			for i := range votes {
-				votes[i] = voteOf(ours[i] - totals[system][i])
-			}
-			bottom.addFields(plain(system), voteFields(votes))
+	bottom := Grid{Header: append([]string{ours + " against (automatic)"}, voteHeader("Better", "Same", "Worse")...), TextWidths: []int{labelWidth}}
+	for _, other := range opponents(ours, systems) {
+		votes := make([]vote, min(len(totals[ours]), len(totals[other]))) // none while either is unscored
+		for i := range votes {
+			votes[i] = voteOf(totals[ours][i] - totals[other][i])
 		}
+		bottom.addFields(plain(other), voteFields(votes))
 	}
 	p := Panel{Title: t.Title, Notes: []string{strings.Join(sources, " ")}}
 	p.add(top)

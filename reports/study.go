@@ -70,6 +70,11 @@ func gradeField(grades []float64) Field {
 	return f
 }
 
+// opponents returns the systems that ours is set against, if it is among them.
+func opponents(ours string, systems []string) []string {
+	return filter(systems, func(other string) bool { return other != ours && slices.Contains(systems, ours) })
+}
+
 // A vote says how far one system came out better than another on one instance,
 // the same, and worse. Its parts add up to 1.
 type vote [3]float64

@@ -27,12 +27,12 @@ func findSystems(ctx context.Context, log *runlog.Log, nameA, nameB string) (a, 
 		return a, b, err
 	}
 	named := func(name string) []system {
-		return slices.DeleteFunc(slices.Clone(all), func(s system) bool { return s.name != name && s.String() != name })
+		return filter(all, func(s system) bool { return s.name == name || s.String() == name })
 	}
 	choose := func(name, other string) (system, error) {
 		found, others := named(name), named(other)
-		together := slices.DeleteFunc(slices.Clone(found), func(s system) bool {
-			return !slices.ContainsFunc(others, func(o system) bool { return o.report == s.report })
+		together := filter(found, func(s system) bool {
+			return slices.ContainsFunc(others, func(o system) bool { return o.report == s.report })
 		})
 		switch {
 		case len(found) == 0:
