@@ -2,7 +2,6 @@ package models
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/nn"
@@ -42,12 +41,12 @@ const hideRate = 0.02
 // setExamples fills the batch for training.
 func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, seed uint64) {
 	v := b.model.vocabulary
-	var hidden []string
+	hidden := map[string]bool{}
 	rng := rand.New(rand.NewPCG(seed, 0))
 	if b.model.network.Copy {
 		for _, id := range v.values {
 			if rng.Float64() < hideRate {
-				hidden = append(hidden, v.words.Token(id))
+				hidden[v.words.Token(id)] = true
 			}
 		}
 	}
@@ -70,10 +69,10 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 	}
 }
 
-func ids(v *nn.Vocabulary, tokens, hidden []string) []int {
+func ids(v *nn.Vocabulary, tokens []string, hidden map[string]bool) []int {
 	result := make([]int, len(tokens), len(tokens)+1)
 	for i, token := range tokens {
-		if !slices.Contains(hidden, token) {
+		if !hidden[token] {
 			result[i] = v.ID(token)
 		}
 	}
@@ -81,7 +80,7 @@ func ids(v *nn.Vocabulary, tokens, hidden []string) []int {
 }
 
 // setSources fills what the encoders read.
-func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hidden []string) {
+func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hidden map[string]bool) {
 	v := b.model.vocabulary
 	b.references.Reset()
 	for _, reference := range references {
@@ -117,7 +116,7 @@ func (r *Records) Reset() {
 // Add appends a record, numbered as m numbers it.
 func (r *Records) Add(m *Model, record corpus.Record) { r.add(m.vocabulary, record, nil) }
 
-func (r *Records) add(v *vocabulary, record corpus.Record, hidden []string) {
+func (r *Records) add(v *vocabulary, record corpus.Record, hidden map[string]bool) {
 	var values, types, entities []string
 	for _, t := range record {
 		values, types, entities = append(values, t.Value), append(types, t.Type), append(entities, t.Entity)
