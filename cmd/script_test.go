@@ -20,6 +20,7 @@ import (
 	"github.com/ctrltext/ctrltext/cmd"
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics"
 )
 
 // A parrot repeats the first word of each reference.
@@ -88,6 +89,11 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"ctrltext": func() { os.Exit(app.Main()) },
 		"builtin":  func() { os.Exit(cmd.Builtin().Main()) }, // with the real systems and judges
+		"unjudged": func() { // with the real systems, and only judges that are quick
+			app := cmd.Builtin()
+			app.Metrics = []experiments.Metric{metrics.StyleBLEU, metrics.Verbatim}
+			os.Exit(app.Main())
+		},
 	})
 }
 

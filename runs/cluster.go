@@ -243,13 +243,14 @@ func keepProgram(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, fmt.Sprintf("ctrltext-%.8x", hash))
-	if exists(path) {
-		return path, nil
-	}
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
+	}
+	dir = filepath.Join(dir, fmt.Sprintf("build-%.8x", hash))
+	path := filepath.Join(dir, filepath.Base(self))
+	if exists(path) {
+		return path, nil
 	}
 	program, err := os.ReadFile(self)
 	if err = cmp.Or(err, os.MkdirAll(dir, 0o777)); err != nil {

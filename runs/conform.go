@@ -131,7 +131,7 @@ type trial struct {
 	env       *experiments.Env
 	generator experiments.Generator
 	outputs   []corpus.Sentence
-	curves curves
+	curves    curves
 }
 
 func (t *trial) inputs() []corpus.Input {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -164,13 +165,40 @@ func TestTwoExecutorsDoNotRepeatWork(t *testing.T) {
 	var fits, builds atomic.Int32
 	l.fit = func(context.Context, *toy, *experiments.Env) error { fits.Add(1); return nil }
 	l.build = func(context.Context) error { builds.Add(1); return nil }
+	var scorings atomic.Int32
+	l.catalog.Metrics[2] = share(func(corpus.Instance, corpus.Sentence) bool { scorings.Add(1); return true }).metric(experiments.Score{Name: "long"})
 	const systems = "{use: toy, with: {warmup: 1}}"
 	var group errgroup.Group
 	for _, tasks := range [][]*Task{l.pending(systems), l.pending(systems)} {
 		group.Go(func() error { return Local{l.log, l.machine, l.limits, l}.Execute(t.Context(), tasks) })
 	}
 	l.must(group.Wait())
-	l.equal([]int32{1, 1}, []int32{fits.Load(), builds.Load()})
+	l.equal([]int32{1, 1, 2 * 8}, []int32{fits.Load(), builds.Load(), scorings.Load()})
+}
+
+func TestHeldWorkIsLeftForLast(t *testing.T) {
+	l := newLab(t)
+	tasks := l.pending("{use: toy}", "seeds=1,2")
+	release, err := runlog.Lock(t.Context(), runlog.WorkDir(l.folders.Out, l.logged()["toy"].Work))
+	l.must(err)
+	l.fit = func(context.Context, *toy, *experiments.Env) error { release(); return nil } // as if its process died
+	l.must(l.execute(t.Context(), tasks))
+	l.equal([]string{"run d human", "run d toy seed 2", "run d toy seed 1"}, l.did(RunSystem))
+}
+
+func TestDraftsOfAKilledRunAreRemoved(t *testing.T) {
+	l := newLab(t)
+	var draft, kept string
+	l.fit = func(_ context.Context, _ *toy, env *experiments.Env) error {
+		file, err := renameio.NewPendingFile(filepath.Join(env.Dir, "weights"), renameio.WithTempDir(env.Dir))
+		l.must(err)
+		draft, kept = file.Name(), filepath.Join(env.Dir, ".step100")
+		return errors.Join(file.File.Close(), os.WriteFile(kept, nil, 0o666), errors.New("killed"))
+	}
+	l.equal(false, l.run("{use: toy}") == nil)
+	l.fit = func(context.Context, *toy, *experiments.Env) error { return nil }
+	l.must(l.run("{use: toy}"))
+	l.equal([]bool{false, true}, []bool{exists(draft), exists(kept)})
 }
 
 func TestGeneratorsSeeOnlyCopiesOfWhatTheyDeclare(t *testing.T) {

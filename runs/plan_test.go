@@ -67,3 +67,23 @@ func TestIdentitiesAreStable(t *testing.T) {
 	l := newLab(t)
 	l.equal("62882e53e534a552037c", i.id())
 }
+
+func TestJobsHoldAFolderEach(t *testing.T) {
+	l := newLab(t)
+	l.edit, l.catalog.Methods[0].Accelerated, l.machine.Device = atLevels, true, experiments.CUDA
+	jobs := func() (all []string) {
+		for _, b := range bundles(l.pending("{use: toy, with: {warmup: 1}}")) {
+			all = append(all, fmt.Sprint(b[0], ": ", len(b), " ", kindOf(b)))
+		}
+		slices.Sort(all)
+		return all
+	}
+	l.equal([]string{
+		"prepare d content: 1 {0 cpu}", "prepare d long: 1 {0 cpu}", "prepare d style: 1 {0 cpu}",
+		"run d human: 4 {2 cpu}", "run d mid seed 1: 8 {3 cuda}", "stage d mid seed 1: 1 {1 cuda}",
+	}, jobs())
+
+	l.must(l.run("{use: toy, with: {warmup: 1}}"))
+	l.catalog.Metrics[2].Version++
+	l.equal([]string{"prepare d long: 1 {0 cpu}", "score d human: long: 1 {2 cpu}", "score d mid seed 1: long: 2 {2 cpu}"}, jobs())
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -103,14 +104,7 @@ func (t Ticket) Serve(ctx context.Context, plan func() (*Plan, error), watch fun
 	}
 	p, err := plan()
 	if err == nil {
-		var tasks []*Task
-		if tasks, err = t.tasksOf(p); err == nil {
-			limits := Limits{Cores: t.Threads, Jobs: 1, Threads: t.Threads}
-			err = Local{Log: outbox, Machine: p.machine, Limits: limits, Watcher: watch(tasks)}.Execute(ctx, tasks)
-		}
-	}
-	if failure, ok := errors.AsType[Failure](err); ok {
-		err = failure.First
+		err = t.execute(ctx, p, outbox, watch)
 	}
 	switch {
 	case err == nil:
@@ -120,6 +114,20 @@ func (t Ticket) Serve(ctx context.Context, plan func() (*Plan, error), watch fun
 	default:
 		return errors.Join(err, outbox.End(ctx, err.Error()))
 	}
+}
+
+func (t Ticket) execute(ctx context.Context, p *Plan, outbox Store, watch func([]*Task) Watcher) error {
+	tasks, err := t.tasksOf(p)
+	if err != nil {
+		return err
+	}
+	limits := Limits{Cores: t.Threads, Jobs: 1, Threads: t.Threads}
+	err = Local{Log: outbox, Machine: p.machine, Limits: limits, Watcher: watch(tasks)}.Execute(ctx, tasks)
+	if failure, ok := errors.AsType[Failure](err); ok {
+		// Whoever shows the error names the job, by its first task.
+		return errors.New(strings.TrimPrefix(failure.First.Error(), tasks[0].String()+": "))
+	}
+	return err
 }
 
 // tasksOf picks the job's tasks from the plan, with the judges that they load.
@@ -147,7 +155,7 @@ func (t Ticket) tasksOf(p *Plan) ([]*Task, error) {
 				continue
 			}
 			if !isSealed(need.dir) {
-				return nil, t.lacking(need)
+				need.job = missingJob{t.lacking(need)}
 			}
 			tasks = append(tasks, need)
 		}
@@ -161,7 +169,13 @@ func (t Ticket) lacking(need *Task) error {
 		if outbox, err := runlog.OpenOutbox(dir); err == nil && outbox.Failure() != "" {
 			return errors.New(outbox.Failure())
 		}
-		return fmt.Errorf("%s was stopped before it was done; see %s", need, filepath.Join(dir, slurm.LogFile))
+		return fmt.Errorf("its job was stopped before it was done; see %s", filepath.Join(dir, slurm.LogFile))
 	}
-	return fmt.Errorf("%s is not in %s, which all nodes must share", need, need.dir)
+	return fmt.Errorf("its result is not in %s, which all nodes must share", need.dir)
 }
+
+// A missingJob takes the place of work that another job should have done.
+type missingJob struct{ cause error }
+
+func (j missingJob) do(context.Context, worker) error       { return j.cause }
+func (missingJob) skip(context.Context, Store, error) error { return nil }

@@ -5,10 +5,13 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/pressly/goose/v3"
@@ -181,5 +184,62 @@ func TestFirstSchemaOpensWhole(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, e.Tables[0].Rows[0].Runs[0]); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestSecondHostIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	leave, err := enter(dir, "elsewhere")
+	must(t, err)
+	defer leave()
+	if _, err := Create(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "the host elsewhere has this log open") {
+		t.Fatalf("got %v", err)
+	}
+	marks, err := filepath.Glob(filepath.Join(WorkDir(dir, "hosts"), "*"))
+	must(t, err, os.Chtimes(marks[0], time.Time{}, time.Now().Add(-time.Hour))) // as if it had been killed
+	l, err := Create(t.Context(), dir)
+	must(t, err)
+	must(t, l.Close())
+}
+
+func TestOutboxIsCollectedOnce(t *testing.T) {
+	l, ctx := newLog(t), t.Context()
+	must(t, os.Mkdir(filepath.Join(l.dir, "job"), 0o777), l.SaveJobs(ctx, []Job{{Work: "w2", ID: "7_0", Dir: "job"}}))
+	attempt := func() *Outbox {
+		o, err := OpenOutbox(filepath.Join(l.dir, "job"))
+		must(t, err)
+		return o
+	}
+	outputs := []corpus.Sentence{{awkward[:2]}, {}}
+	must(t, attempt().StopRun(ctx, "r2", Failed, "diverged", []Point{{FromSystem, "loss", 1, math.NaN()}}), l.Collect(ctx))
+	must(t, attempt().FinishRun(ctx, "r2", Result{Outputs: outputs}), attempt().FinishRun(ctx, "r2", Result{Outputs: outputs[:1]}))
+	must(t, attempt().End(ctx, "a scoring failed"), l.Collect(ctx), l.Collect(ctx))
+	got, outputsErr := l.Outputs(ctx, "r2")
+	jobs, jobsErr := l.Jobs(ctx)
+	must(t, outputsErr, jobsErr)
+	want := Job{Work: "w2", ID: "7_0", Dir: "job", Ended: true, Error: "a scoring failed", collected: 4}
+	if diff := cmp.Diff(outputs, got); diff != "" || jobs["w2"] != want {
+		t.Errorf("got %+v\n%s", jobs, diff)
+	}
+}
+
+func TestDocumentedQueriesRun(t *testing.T) {
+	l := newLog(t)
+	page, err := os.ReadFile("../../docs/log.md")
+	must(t, err)
+	queries := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllSubmatch(page, -1)
+	for _, query := range queries {
+		_, err := l.db.Exec(string(query[1]))
+		must(t, err)
+	}
+	tables, err := l.column(t.Context(), `SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT IN ('goose_db_version', 'sqlite_sequence')`)
+	must(t, err)
+	for _, table := range tables {
+		if !bytes.Contains(page, []byte("| `"+table+"`")) {
+			t.Errorf("the page does not list %s", table)
+		}
+	}
+	if len(queries) == 0 {
+		t.Error("the page has no queries")
 	}
 }

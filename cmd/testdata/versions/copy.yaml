@@ -1,0 +1,4 @@
+# version 1 on amd64: bae00ed757d3addd
+datasets: [sample-formalization]
+systems:
+  - use: copy
