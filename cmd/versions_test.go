@@ -26,7 +26,8 @@ const plainCPU = "cpu.all=off"
 // change with the behaviour. Each method has a tiny spec, headed by its fingerprints.
 func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 	if os.Getenv("GODEBUG") != plainCPU {
-		self := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-update=", *update))
+		self := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$",
+			fmt.Sprint("-test.v=", testing.Verbose()), fmt.Sprint("-update=", *update))
 		self.Env = append(os.Environ(), "GODEBUG="+plainCPU)
 		output, err := self.CombinedOutput()
 		if t.Logf("%s", output); err != nil {
@@ -34,7 +35,7 @@ func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 		}
 		return
 	}
-	app := cmd.Builtin()
+	app, loaded := cmd.Builtin(), map[string]*corpus.Dataset{}
 	catalog := experiments.Catalog{Methods: app.Methods, Metrics: app.Metrics, Datasets: corpus.Builtin()}
 	for _, method := range app.Methods {
 		t.Run(method.Name, func(t *testing.T) {
@@ -43,20 +44,23 @@ func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v\nwrite a tiny spec of the method there, and run this test with -update", err)
 			}
-			checkFingerprint(t, path, method.Version, fingerprint(t, spec))
+			checkFingerprint(t, path, method.Version, fingerprint(t, spec, loaded))
 		})
 	}
 }
 
-func fingerprint(t *testing.T, spec *experiments.Spec) string {
+func fingerprint(t *testing.T, spec *experiments.Spec, loaded map[string]*corpus.Dataset) string {
 	var parts []string
 	for _, info := range spec.Datasets {
-		data, err := corpus.Load(t.Context(), info.Name, nil)
-		if err != nil {
-			t.Fatal(err)
+		if loaded[info.Name] == nil {
+			data, err := corpus.Load(t.Context(), info.Name, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			loaded[info.Name] = data
 		}
 		for _, entry := range spec.Systems {
-			part, err := runs.Conformance{Data: data, Dir: t.TempDir()}.Fingerprint(t.Context(), entry, spec.Seeds[0])
+			part, err := runs.Conformance{Data: loaded[info.Name], Dir: t.TempDir()}.Fingerprint(t.Context(), entry, spec.Seeds[0])
 			if err != nil {
 				t.Fatal(err)
 			}

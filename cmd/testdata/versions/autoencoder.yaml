@@ -1,0 +1,5 @@
+# version 1 on amd64: 1c570dc3612755c1
+datasets: [sample-formalization]
+systems:
+  - use: autoencoder
+    with: {width: 12, embedding: 8, batch: 4, warmup: 5, pretrain: 25, max_length: 12, samples: 3}
