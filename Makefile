@@ -2,10 +2,14 @@ SPEC ?= reproduce
 ARGS ?=
 
 ECHARTS := echarts@5.4.3
+CHART_SCRIPT := npm/$(ECHARTS)/dist/echarts.min.js
+CACHE := $(if $(filter Darwin,$(shell uname)),$$HOME/Library/Caches,$${XDG_CACHE_HOME:-$$HOME/.cache})
+DOWNLOADS := $(CACHE)/ctrltext/downloads
+DIST = ctrltext-$(shell go env GOOS)-$(shell go env GOARCH)
 LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build reproduce test lint charts test-arm64 generate bench
+.PHONY: build reproduce test lint charts dist test-arm64 generate bench
 
 build:
 	go build -o bin/ctrltext ./cmd/ctrltext
@@ -21,10 +25,18 @@ reproduce: build
 # ctrltext downloads the chart script itself, and checks its hash. This gets the same file from
 # its npm package, for networks that reach package registries and nothing else.
 charts:
-	@cache="$${XDG_CACHE_HOME:-$$HOME/.cache}"; [ "$$(uname)" != Darwin ] || cache="$$HOME/Library/Caches"; \
-	dir="$$cache/ctrltext/downloads/npm/$(ECHARTS)"; [ ! -f "$$dir/dist/echarts.min.js" ] || exit 0; \
+	@dir="$(DOWNLOADS)/npm/$(ECHARTS)"; [ ! -f "$$dir/dist/echarts.min.js" ] || exit 0; \
 	mkdir -p "$$dir" && cd "$$dir" && archive=$$(npm pack --silent --fetch-retries 0 --fetch-timeout 20000 $(ECHARTS)) && \
 	tar -xzf "$$archive" --strip-components=1 package/dist/echarts.min.js && rm "$$archive"
+
+# The program reads its bundle as it reads a mirror, so the archive needs no network.
+dist:
+	rm -rf dist && mkdir -p dist/$(DIST)/bundle/$(dir $(CHART_SCRIPT))
+	go build -trimpath -o dist/$(DIST)/ctrltext ./cmd/ctrltext
+	@from="$$CTRLTEXT_MIRROR"; [ -f "$$from/$(CHART_SCRIPT)" ] || { $(MAKE) -s charts && from="$(DOWNLOADS)"; } && \
+	cp "$$from/$(CHART_SCRIPT)" dist/$(DIST)/bundle/$(CHART_SCRIPT)
+	cp -R README.md LICENSE CITATION.cff docs dist/$(DIST)
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 test:
 	go test ./...

@@ -82,6 +82,8 @@ type Fetcher struct {
 	// Cache is the folder that keeps files once they are obtained. If it is empty,
 	// nothing is kept.
 	Cache string
+	// Bundle, if not empty, is a folder of files that came with the program.
+	Bundle string
 	// Mirror, if not empty, is a folder or URL that stands in for the public address.
 	Mirror string
 	// Patience is how long a server may send nothing. Zero means 15 seconds.
@@ -90,14 +92,19 @@ type Fetcher struct {
 	Progress func(name string, done, total int64)
 }
 
-// NewFetcher returns a Fetcher that caches in the user's cache folder and takes
-// its mirror from the environment.
+// NewFetcher returns a Fetcher that caches in the user's cache folder, finds its
+// bundle beside the program, and takes its mirror from the environment.
 func NewFetcher() (*Fetcher, error) {
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return nil, fmt.Errorf("finding the cache folder: %w", err)
 	}
-	return &Fetcher{Cache: filepath.Join(dir, "ctrltext", "downloads"), Mirror: os.Getenv(MirrorVariable)}, nil
+	program, err := os.Executable()
+	return &Fetcher{
+		Cache:  filepath.Join(dir, "ctrltext", "downloads"),
+		Bundle: filepath.Join(filepath.Dir(program), "bundle"),
+		Mirror: os.Getenv(MirrorVariable),
+	}, err
 }
 
 // Read returns the file's content. The size and hash are checked on every call,
@@ -106,8 +113,8 @@ func (f *Fetcher) Read(ctx context.Context, file File) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if f.Cache != "" {
-		if data, err := file.readUnder(f.Cache); err == nil {
+	for _, dir := range []string{f.Cache, f.Bundle} {
+		if data, err := file.readUnder(dir); dir != "" && err == nil {
 			return data, nil
 		}
 	}

@@ -160,3 +160,10 @@ func TestPublicAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestABundledFileNeedsNoServer(t *testing.T) {
+	f := serve(t, http.NotFound)
+	f.Bundle = t.TempDir()
+	put(t, f.Bundle, content)
+	wantContent(t, f)
+}
