@@ -9,6 +9,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/nn"
 )
 
 // A Benchmark times the full objective and beam search, through the code that runs use.
@@ -70,12 +71,14 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 	}
 	env := &experiments.Env{Train: b.stretched(data.Train), Seed: 1, Precision: b.Precision, Device: b.Device, Plot: func(string, int, float64) {}}
 	env.Threads = func() int { return b.Threads }
-	t, err := p.newTrainer(env, p.objective)
+	model, loop, err := p.newLoop(env, p.objective)
 	if err != nil {
 		return Speed{}, err
 	}
-	speed := Speed{Arch: b.Arch, Dim: b.Dim, Threads: b.Threads, BFloat16: b.Precision == experiments.BFloat16, Parameters: t.model.params.Count()}
+	speed := Speed{Arch: b.Arch, Dim: b.Dim, Threads: b.Threads, BFloat16: b.Precision == experiments.BFloat16, Parameters: model.params.Count()}
 
+	loop.adam = nn.NewAdam(model.Engine, model.params, p.Clip)
+	batches := nn.NewShuffle(env.Train, b.Batch, env.Seed) // as the loop draws them
 	const untimed = 3
 	var start time.Time
 	var tokens, tuples int
@@ -83,16 +86,16 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 		if n == untimed {
 			start, tokens, tuples = time.Now(), 0, 0
 		}
-		if err := cmp.Or(ctx.Err(), t.update()); err != nil {
+		if err := cmp.Or(ctx.Err(), loop.update()); err != nil {
 			return Speed{}, err
 		}
-		for _, in := range t.batches.Batch(n) {
+		for _, in := range batches.Batch(n) {
 			tokens += len(in.Sentence) + len(in.Reference) + 2
 			tuples += len(in.Record) + len(in.ReferenceRecord)
 		}
 	}
 	seconds, instances := time.Since(start).Seconds(), float64(b.Updates*b.Batch)
-	size := experiments.Size{Words: t.model.generator.Outputs(), SentenceLength: float64(tokens)/instances/2 - 1, RecordLength: float64(tuples) / instances / 2}
+	size := experiments.Size{Words: model.generator.Outputs(), SentenceLength: float64(tokens)/instances/2 - 1, RecordLength: float64(tuples) / instances / 2}
 	speed.TrainTokens, speed.TrainGFLOPs = float64(tokens)/seconds, instances*p.update(size, jointPasses)/seconds/1e9
 
 	var inputs []corpus.Input
@@ -100,8 +103,8 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 		inputs = append(inputs, corpus.Input{Record: in.Record, Reference: in.Reference})
 	}
 	start = time.Now()
-	t.model.Engine.Recycle()
-	searcher := t.model.NewSearcher(Decoding{Beam: 5, MaxLength: 25})
+	model.Engine.Recycle()
+	searcher := model.NewSearcher(Decoding{Beam: 5, MaxLength: 25})
 	searcher.endless = true
 	_, err = searcher.Generate(ctx, inputs)
 	speed.Sentences = float64(len(inputs)) / time.Since(start).Seconds()

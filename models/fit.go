@@ -2,74 +2,41 @@ package models
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/nn"
 )
 
-// The best checkpoint on dev so far becomes the model when training ends.
-const (
-	bestFile    = "best.safetensors"
-	weightsFile = "model.safetensors"
-)
+// newLoop returns a new model, and the loop that trains it on an objective.
+func (r Recipe) newLoop(env *experiments.Env, newObjective func(*Model) Objective) (*Model, *Loop, error) {
+	model, err := newModel(r.Network, env)
+	if err != nil {
+		return nil, nil, err
+	}
+	objective, batches := newObjective(model), nn.NewShuffle(env.Train, r.Batch, env.Seed)
+	return model, &Loop{
+		Optimizer: r.Optimizer, Budget: r.Budget, Env: env, Engine: model.Engine, Params: model.params, Extra: objective.Tensors(),
+		Backpropagate: func(update int, seed uint64, rate float64) (float64, error) {
+			return objective.Backpropagate(Step{batches.Batch(update), seed, rate})
+		},
+	}, nil
+}
 
 // Train goes on from pretraining with a system's own objective, and returns the
 // checkpoint that scores best on dev.
 func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective func(*Model) Objective) (experiments.Generator, error) {
-	_, err := os.Stat(filepath.Join(env.Dir, weightsFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = r.train(ctx, env, newObjective)
-	}
+	err := TrainOnce(env.Dir, func() error {
+		model, loop, err := r.newLoop(env, newObjective)
+		if err != nil {
+			return err
+		}
+		loop.Writer = model.NewSearcher(r.Decoding)
+		return loop.Train(ctx)
+	})
 	if err != nil {
-		return nil, err
-	}
-	// The optimiser's state is most of a run's disk space, and is needed no more.
-	if err := os.RemoveAll(filepath.Join(env.Dir, stateFile)); err != nil {
 		return nil, err
 	}
 	return r.Load(ctx, env)
-}
-
-func (r Recipe) train(ctx context.Context, env *experiments.Env, newObjective func(*Model) Objective) error {
-	t, err := r.newTrainer(env, newObjective)
-	if err != nil {
-		return err
-	}
-	if r.Pretrain > 0 {
-		if err := nn.Load(filepath.Join(env.StageDir, stateFile), t.shared()); err != nil {
-			return err
-		}
-	}
-	searcher, chosen := t.model.NewSearcher(r.Decoding), filepath.Join(env.Dir, bestFile)
-	err = t.run(ctx, r.Pretrain, r.Updates, func(update int) error {
-		if (update-r.Pretrain)%r.CheckEvery != 0 && update != r.Updates {
-			return nil
-		}
-		t.model.Engine.Recycle()
-		outputs, err := searcher.Generate(ctx, env.Dev.Inputs())
-		t.model.Engine.Recycle()
-		if err != nil {
-			return err
-		}
-		score, err := env.Dev.Score(ctx, update, outputs)
-		if err != nil {
-			return err
-		}
-		if t.sinceBest[0] > 0 && float32(score) <= t.bestScore[0] {
-			t.sinceBest[0]++
-			return nil
-		}
-		t.bestScore[0], t.sinceBest[0] = float32(score), 1
-		return nn.Save(chosen, t.model.params.Tensors())
-	})
-	if err != nil {
-		return err
-	}
-	return os.Rename(chosen, filepath.Join(env.Dir, weightsFile))
 }
 
 // Load implements experiments.Loader.
@@ -78,7 +45,7 @@ func (r Recipe) Load(_ context.Context, env *experiments.Env) (experiments.Gener
 	if err != nil {
 		return nil, err
 	}
-	return model.NewSearcher(r.Decoding), nn.Load(filepath.Join(env.Dir, weightsFile), model.params.Tensors())
+	return model.NewSearcher(r.Decoding), LoadTrained(env.Dir, model.params)
 }
 
 // pretraining is training with λ = η = 0 (section 6.1), which every system with the
@@ -98,7 +65,9 @@ func (r Recipe) Stage() experiments.Stage {
 	return pretraining{r.Network, r.Optimizer, r.Blocks, r.Heads, r.Pretrain, r.IgnoreReference}
 }
 
-func (p pretraining) recipe() Recipe { return Recipe{Network: p.Network, Optimizer: p.Optimizer} }
+func (p pretraining) recipe() Recipe {
+	return Recipe{Network: p.Network, Optimizer: p.Optimizer, Budget: Budget{Pretrain: p.Updates}}
+}
 
 // objective is Eq. 3, or Eq. 2 for a network with no reference to reconstruct.
 func (p pretraining) objective(m *Model) Objective {
@@ -109,12 +78,9 @@ func (p pretraining) objective(m *Model) Objective {
 }
 
 func (p pretraining) Build(ctx context.Context, env *experiments.Env) error {
-	t, err := p.recipe().newTrainer(env, p.objective)
+	_, loop, err := p.recipe().newLoop(env, p.objective)
 	if err != nil {
 		return err
 	}
-	if err := t.run(ctx, 0, p.Updates, func(int) error { return nil }); err != nil {
-		return err
-	}
-	return t.save()
+	return loop.BuildStage(ctx)
 }

@@ -15,6 +15,19 @@ import (
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
+const (
+	// stateFile holds the latest weights, with all that training needs to go on.
+	stateFile = "state.safetensors"
+	// The best checkpoint on dev so far becomes the model when training ends.
+	bestFile    = "best.safetensors"
+	weightsFile = "model.safetensors"
+)
+
+const (
+	plotEvery = 25               // updates
+	saveEvery = 45 * time.Second // the most work that a kill can lose
+)
+
 // A Loop trains any network. What it does next depends only on its state and the
 // seed, so a resumed run ends as an unbroken one would.
 type Loop struct {
@@ -175,17 +188,3 @@ func (l *Loop) run(ctx context.Context, first, last int, after func(update int) 
 }
 
 func (l *Loop) outOfPatience() bool { return l.Patience > 0 && int(l.sinceBest[0]) > l.Patience }
-
-const maxUpdates = 10_000_000
-
-// Validate refuses settings that cannot work, or that are far past any real use.
-func (o Optimizer) Validate() error {
-	return errors.Join(Within("batch", o.Batch, 1, 1024), Within("learning_rate", o.LearningRate, 1e-8, 10),
-		Within("warmup", o.Warmup, 0, maxUpdates), Within("clip", o.Clip, 1e-3, 1e9))
-}
-
-// Validate does the same for a budget.
-func (b Budget) Validate() error {
-	return errors.Join(Within("updates", b.Updates, 1, maxUpdates), Within("pretrain, which is part of updates,", b.Pretrain, 0, b.Updates-1),
-		Within("check_every", b.CheckEvery, 1, maxUpdates), Within("patience", b.Patience, 0, maxUpdates))
-}

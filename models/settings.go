@@ -99,13 +99,22 @@ func (r Recipe) Validate() error {
 	if r.Mask != MaskOwn && r.Mask != MaskAll && r.Mask != MaskNone {
 		mask = fmt.Errorf("mask is %q, but must be own, all or none", r.Mask)
 	}
-	const maxUpdates = 10_000_000
-	return errors.Join(mask,
+	return errors.Join(mask, r.Optimizer.Validate(), r.Budget.Validate(),
 		Within("width", r.Width, 8, 2048), Within("dropout", r.Dropout, 0, 0.9), Within("noise", r.Noise, 0, 1),
-		Within("batch", r.Batch, 1, 1024), Within("learning_rate", r.LearningRate, 1e-8, 10),
-		Within("warmup", r.Warmup, 0, maxUpdates), Within("clip", r.Clip, 1e-3, 1e9),
-		Within("updates", r.Updates, 1, maxUpdates), Within("pretrain, which is part of updates,", r.Pretrain, 0, r.Updates-1),
-		Within("check_every", r.CheckEvery, 1, maxUpdates), Within("patience", r.Patience, 0, maxUpdates),
 		Within("beam", r.Beam, 1, 32), Within("max_length", r.MaxLength, 1, 256),
 	)
+}
+
+const maxUpdates = 10_000_000
+
+// Validate checks one part of a recipe.
+func (o Optimizer) Validate() error {
+	return errors.Join(Within("batch", o.Batch, 1, 1024), Within("learning_rate", o.LearningRate, 1e-8, 10),
+		Within("warmup", o.Warmup, 0, maxUpdates), Within("clip", o.Clip, 1e-3, 1e9))
+}
+
+// Validate checks one part of a recipe.
+func (b Budget) Validate() error {
+	return errors.Join(Within("updates", b.Updates, 1, maxUpdates), Within("pretrain, which is part of updates,", b.Pretrain, 0, b.Updates-1),
+		Within("check_every", b.CheckEvery, 1, maxUpdates), Within("patience", b.Patience, 0, maxUpdates))
 }
