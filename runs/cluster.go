@@ -42,9 +42,6 @@ type bundle []*Task
 
 func (b bundle) work() string { return b[0].work() }
 
-// isShared says whether other jobs wait for this one.
-func (b bundle) isShared() bool { return b[0].Kind == PrepareJudge || b[0].Kind == BuildStage }
-
 // needs names the work of other jobs that must be done first.
 func (b bundle) needs() (works []string) {
 	for _, t := range b {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -60,10 +61,10 @@ type Failure struct {
 }
 
 func (f Failure) Error() string {
-	return fmt.Sprintf("%d of %d tasks failed or could not start; `ctrltext status` says why, and the same command tries them again", f.Failed, f.Of)
+	first, _, _ := strings.Cut(f.First.Error(), "\n")
+	return fmt.Sprintf("%d of %d tasks failed or could not start, the first with: %s\n"+
+		"`ctrltext status` lists them, and the same command tries them again", f.Failed, f.Of, first)
 }
-
-func (f Failure) Unwrap() error { return f.First }
 
 type execution struct {
 	Local

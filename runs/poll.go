@@ -61,6 +61,7 @@ func Poll(ctx context.Context, log *runlog.Log) (map[string]runlog.Job, error) {
 
 // Wait follows the jobs of some tasks, and returns an error unless the plan is then done.
 func (c Cluster) Wait(ctx context.Context, tasks []*Task, watcher Watcher) error {
+	var first error
 	waiting, started := slices.Clone(tasks), map[*Task]bool{}
 	for pause, silence := time.Second/2, 0; len(waiting) > 0; pause = min(pause*9/8, maxPause) {
 		if err := sleep(ctx, pause); err != nil {
@@ -83,6 +84,7 @@ func (c Cluster) Wait(ctx context.Context, tasks []*Task, watcher Watcher) error
 				watcher.Started(t)
 			}
 			if over {
+				first = cmp.Or(first, c.outcome(j))
 				watcher.Ended(t, c.outcome(j))
 			}
 			return over
@@ -90,7 +92,7 @@ func (c Cluster) Wait(ctx context.Context, tasks []*Task, watcher Watcher) error
 	}
 	stored, err := c.Log.Inventory(ctx)
 	if left := len(bundles(c.Plan.Pending(stored, c.Folders, c.Only))); err == nil && left > 0 {
-		return Failure{Failed: left, Of: len(tasks)}
+		return Failure{Failed: left, Of: len(tasks), First: cmp.Or(first, errors.New("a job from an earlier command did only part of it"))}
 	}
 	return err
 }
