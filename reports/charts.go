@@ -107,7 +107,7 @@ func (t Table) tradeOff(xColumn, yColumn int) *plot {
 		}
 	}
 	if front := paretoFront(measured, t.Columns[xColumn], t.Columns[yColumn]); len(front) > 1 {
-		p.line("Pareto front", neutral, "dashed", front)
+		p.line("Pareto front", neutral, dashed, front)
 	}
 	return p
 }
@@ -153,7 +153,7 @@ func (t Table) bars(column int) *plot {
 		if cell.N > 0 {
 			p.add(charts.SingleSeries{
 				Type: "bar", Name: row.System, Data: []point{at(cell.Mean, y)}, BarGap: "-100%",
-				ItemStyle: &opts.ItemStyle{Color: row.Look.Color, Opacity: opts.Float(0.5)},
+				ItemStyle: &opts.ItemStyle{Color: row.Look.Color, Opacity: opts.Float(0.4)},
 			})
 			p.whisker(row.System, row.Look, at(cell.Mean, y), cell.SD, 0)
 		}
@@ -176,7 +176,7 @@ func (t Table) learning() *plot {
 				curve = append(curve, at(float64(checkpoint.Update), checkpoint.Value))
 			}
 			if len(curve) > 0 {
-				p.line(row.System, row.Look, "solid", curve)
+				p.line(row.System, row.Look, solid, curve)
 			}
 		}
 	}
@@ -190,7 +190,7 @@ func (t Table) slices(trait runlog.Trait, name string) []*plot {
 		p := newPlot(heading(t.Columns[c]), axis{name: name, whole: true})
 		for _, row := range t.Rows {
 			if means := row.sliceMeans(t.Columns[c].Name, trait); len(means) > 1 {
-				p.line(row.System, row.Look, "solid", means)
+				p.line(row.System, row.Look, solid, means)
 			}
 		}
 		plots = append(plots, p)

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
@@ -92,22 +93,24 @@ func (p *plot) add(series charts.SingleSeries) {
 
 func (p *plot) isEmpty() bool { return len(p.chart.MultiSeries) == 0 }
 
+// The kinds of line. Error bars are faint, so that no one takes them for a curve.
+var (
+	solid  = opts.LineStyle{Width: 2}
+	dashed = opts.LineStyle{Width: 1.5, Type: "dashed"}
+	faint  = opts.LineStyle{Width: 1, Opacity: opts.Float(0.55)}
+)
+
 // line joins points, and marks each if the look has a shape.
-func (p *plot) line(name string, l look, dash string, points []point) {
-	series := charts.SingleSeries{
-		Type: "line", Name: name, Data: points, Color: l.Color, Symbol: l.Shape, SymbolSize: 7,
-		LineStyle: &opts.LineStyle{Width: 1.5, Type: dash},
-	}
-	if l.Shape == "" {
-		series.Symbol = "none"
-	}
-	p.add(series)
+func (p *plot) line(name string, l look, style opts.LineStyle, points []point) {
+	p.add(charts.SingleSeries{
+		Type: "line", Name: name, Data: points, Color: l.Color, Symbol: cmp.Or(l.Shape, "none"), SymbolSize: 7, LineStyle: &style,
+	})
 }
 
 // whisker draws an error bar through a point, unless it has no length.
 func (p *plot) whisker(name string, l look, centre point, dx, dy float64) {
 	if dx > 0 || dy > 0 {
-		p.line(name, look{Color: l.Color}, "solid", []point{at(centre[0]-dx, centre[1]-dy), at(centre[0]+dx, centre[1]+dy)})
+		p.line(name, look{Color: l.Color}, faint, []point{at(centre[0]-dx, centre[1]-dy), at(centre[0]+dx, centre[1]+dy)})
 	}
 }
 

@@ -100,7 +100,7 @@ func (s *sweep) plot(t Table, column int) *plot {
 			}
 		}
 		if len(means) > 0 {
-			p.line(line.name, l, "solid", means)
+			p.line(line.name, l, solid, means)
 		}
 	}
 	return p
@@ -116,7 +116,7 @@ func (s *sweep) join(p *plot, t Table, xColumn, yColumn int) {
 			}
 		}
 		if len(curve) > 1 {
-			p.line(line.name, look{Color: t.Rows[line.stops[0].row].Look.Color}, "solid", curve)
+			p.line(line.name, look{Color: t.Rows[line.stops[0].row].Look.Color}, solid, curve)
 		}
 	}
 }
