@@ -27,14 +27,10 @@ type gallery struct {
 
 // galleries returns all the charts that the table has results for.
 func (t Table) galleries() []gallery {
-	hollow := ""
-	if slices.ContainsFunc(t.Rows, Row.HasPublished) {
-		hollow = " Hollow marks are published figures."
-	}
 	few := fmt.Sprintf("Means over seeds. Groups of fewer than %d instances are left out.", minSlice)
 	tradeOff := gallery{
 		Title: "Content against style", Large: true, Open: true, Plots: t.tradeOffs(),
-		Caption: "Bars are ± one sd over seeds. The dashed line is the Pareto front of the systems measured here." + hollow,
+		Caption: "Bars are ± one sd over seeds. The dashed line is the Pareto front of the systems measured here.",
 	}
 	var sweeps []gallery
 	for _, s := range t.sweeps() {
@@ -49,7 +45,7 @@ func (t Table) galleries() []gallery {
 		if column.NeedsLevel {
 			g = &levelled
 		}
-		g.Open, g.Caption, g.Plots = true, "Lines are ± one sd over seeds."+hollow, append(g.Plots, t.bars(c))
+		g.Open, g.Caption, g.Plots = true, "Lines are ± one sd over seeds.", append(g.Plots, t.bars(c))
 	}
 	all := slices.Concat([]gallery{levelled, tradeOff}, sweeps, []gallery{
 		each,
@@ -59,6 +55,9 @@ func (t Table) galleries() []gallery {
 	})
 	for i := range all {
 		all[i].Plots = slices.DeleteFunc(all[i].Plots, (*plot).isEmpty)
+		if slices.ContainsFunc(all[i].Plots, func(p *plot) bool { return p.hasPublished }) {
+			all[i].Caption += " Hollow marks are published figures."
+		}
 	}
 	return slices.DeleteFunc(all, func(g gallery) bool { return len(g.Plots) == 0 })
 }

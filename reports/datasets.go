@@ -34,7 +34,7 @@ func (t *terminal) stats(stats corpus.Stats) {
 	for i, split := range stats.Splits {
 		g.add(line(split.Split, split)...)
 		if stats.Published != nil {
-			g.Lines = append(g.Lines, Line{PublishedLine, plain(line("published", stats.Published.Splits[i])...)})
+			g.Lines = append(g.Lines, Line{PublishedLine, plain(line(publishedLabel, stats.Published.Splits[i])...)})
 		}
 	}
 	t.grid(g)

@@ -5,6 +5,9 @@ import "slices"
 // labelWidth is the room for a system's name, in characters.
 const labelWidth = 26
 
+// publishedLabel starts each [PublishedLine].
+const publishedLabel = "published"
+
 // A Grid is a table as every format lays it out. Its text is never markup.
 type Grid struct {
 	Header []string

@@ -51,7 +51,8 @@ type plot struct {
 	// Rows, unless zero, is the number of horizontal bars to make room for.
 	Rows int
 
-	chart *charts.Scatter
+	chart        *charts.Scatter
+	hasPublished bool
 }
 
 // An axis holds numbers, unless it has categories.
@@ -125,6 +126,7 @@ func (p *plot) dot(name string, l look, where point, label, side string) {
 
 // published draws a paper's figure, hollow.
 func (p *plot) published(name string, l look, where point) {
+	p.hasPublished = true
 	p.add(charts.SingleSeries{
 		Type: "scatter", Name: name, Data: []opts.ScatterData{{Name: "published", Value: where}}, Symbol: l.Shape, SymbolSize: 9,
 		ItemStyle: &opts.ItemStyle{Color: "transparent", BorderColor: l.Color, BorderWidth: 1.5},

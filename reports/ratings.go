@@ -193,7 +193,7 @@ func matchGrid(label, better, same, worse string) Grid {
 
 // addPublished adds a line with a system's published figures, if it has any.
 func (s survey) addPublished(g *Grid, system string, d decimals, scores ...string) {
-	fields, found := plain("published"), false
+	fields, found := plain(publishedLabel), false
 	for _, score := range scores {
 		cell := Cell{Published: published(s.table.published, system, score), decimals: d}
 		fields, found = append(fields, Field{Text: cell.PublishedText()}), found || cell.Published != nil

@@ -58,12 +58,15 @@ func TestTextAndPageSayTheSame(t *testing.T) {
 
 func TestWideTablesFitTheTerminal(t *testing.T) {
 	_, e := logged(t)
-	e.Tables[0].Columns = slices.Repeat(e.Tables[0].Columns, 2)
+	e.Tables[0].Columns = slices.Concat(e.Tables[0].Columns, slices.Repeat(e.Tables[0].Columns[1:3], 3))
 	text := written(t, summarize(e).WriteText)
 	for line := range strings.SplitSeq(text, "\n") {
 		if n := utf8.RuneCountInString(line); n > lineWidth {
 			t.Fatalf("a line has %d columns:\n%s", n, text)
 		}
+	}
+	if regexp.MustCompile(`(?m)^ +published *$`).MatchString(text) {
+		t.Errorf("a line has no figure:\n%s", text)
 	}
 	if n := strings.Count(text, "80.00±2.00"); n != 12 {
 		t.Errorf("%d of a row's 12 cells are shown:\n%s", n, text)

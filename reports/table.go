@@ -199,7 +199,7 @@ func (t Table) Scores() Grid {
 			block = row.Block
 			g.Lines = append(g.Lines, g.opening(block))
 		}
-		ours, theirs := Line{Fields: plain(row.Label())}, Line{Kind: PublishedLine, Fields: plain("published")}
+		ours, theirs := Line{Fields: plain(row.Label())}, Line{Kind: PublishedLine, Fields: plain(publishedLabel)}
 		for _, c := range row.Cells {
 			ours.Fields = append(ours.Fields, Field{Text: c.Text(), Aside: c.Shortfall(), Best: c.Best})
 			theirs.Fields = append(theirs.Fields, Field{Text: c.PublishedText()})

@@ -122,6 +122,8 @@ func (t *terminal) table(columns [][]string, left int) {
 			rows[i] = append(rows[i], text)
 		}
 	}
+	// A part of a wide table may have none of a row's published figures.
+	rows = filter(rows, func(row []string) bool { return strings.TrimRight(strings.Join(row, ""), " ") != "  "+publishedLabel })
 	table.Header(rows[0])
 	t.err = errors.Join(t.err, table.Bulk(rows[1:]), table.Render())
 }
