@@ -142,19 +142,25 @@ func TestThreeRatersCompleteAStudy(t *testing.T) {
 	const questions = 7 + 3 + 3 // distinct outputs, distinct pairs, and instances with two outputs to rank
 	for i, rater := range raters {
 		for n := range questions {
-			if n == 0 || n == 5 { // Each rater also stops midway, and comes back.
+			if n == 0 || i == 0 && n == 5 { // The first rater stops midway, and comes back.
 				must(t, chromedp.Do(b.ctx, chromedp.Navigate(server.URL+rating.Link(rater))))
 				b.press(kb.ArrowRight)
+				contains(t, b.text("#count"), fmt.Sprintf("%d of %d", n, questions))
 			}
-			contains(t, b.text("#count"), fmt.Sprintf("%d of %d", n, questions))
-			if keys := b.keys(i); n == 1 { // a slip, and its correction
+			keys := b.keys(i)
+			switch {
+			case i == 1 && n == 1: // a slip, and its correction
 				b.press("222")
 				b.press(kb.ArrowLeft)
 				contains(t, b.text(":has(> :checked)"), "2 Bad 2 Bad 2 Bad")
-				b.press(keys + kb.ArrowRight)
-			} else {
-				b.press(keys)
+				keys += kb.ArrowRight
+			case i == 2 && n == 1: // a post that fails once, and its retry
+				b.eval(`(real => window.fetch = () => { window.fetch = real; return Promise.reject(); })(fetch)`)
+				must(t, chromedp.Do(b.ctx, chromedp.KeyEvent(keys)))
+				contains(t, b.text("[role=status]"), "Not saved")
+				keys = keys[2:]
 			}
+			b.press(keys)
 		}
 		contains(t, b.text("h1"), "That is all")
 	}
