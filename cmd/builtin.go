@@ -20,6 +20,7 @@ import (
 	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/models/formal"
 	"github.com/ctrltext/ctrltext/nn/kernel"
+	"github.com/ctrltext/ctrltext/nn/kernel/cuda"
 	"github.com/ctrltext/ctrltext/runs"
 )
 
@@ -60,6 +61,7 @@ func Builtin() App {
 			metrics.BLEU,
 			metrics.InputBLEU,
 		},
+		OpenGPU:  cuda.Name,
 		Commands: []*cobra.Command{benchCommand()},
 		Kernel:   runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()},
 	}

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,29 +17,45 @@ import (
 
 func (a App) generateCommand() *cobra.Command {
 	var (
-		choice  runChoice
-		request typed.Request
-		file    string
+		choice        runChoice
+		request       typed.Request
+		level         corpus.Level
+		file, vectors string
 	)
 	c := &cobra.Command{
-		Use:   "generate [NAME] --system S (--record R --reference Y | --file F)",
-		Short: "Apply a trained system to your own records and references",
-		Long: "Apply a trained system to your own records and references.\n\n" +
-			"NAME is the experiment that trained it, and is reproduce by default.",
+		Use:   "generate [NAME] (--system S --record R --reference Y | --level L --sentence X | --file F)",
+		Short: "Apply a trained system to your own records and sentences",
+		Long: "Apply a trained system to your own records and sentences.\n\n" +
+			"NAME is the experiment that trained it. By default it is reproduce, or with --sentence or --level formalization.",
 		Example: `  ctrltext generate --system lstm+cover --dataset nba \
-    --record "PLAYER: LeBron James, PTS: 20, AST: 10" --reference "Kobe easily dropped 30 points."`,
+    --record "PLAYER: LeBron James, PTS: 20, AST: 10" --reference "Kobe easily dropped 30 points."
+  ctrltext generate --level high --sentence "The kids tried to buy a big car."`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			choice.experiment, choice.anySeed = append(args, "reproduce")[0], !c.Flags().Changed("seed")
+		RunE: func(c *cobra.Command, args []string) (err error) {
+			flags := c.Flags()
+			choice.experiment, choice.anySeed = append(args, "reproduce")[0], !flags.Changed("seed")
+			if flags.Changed("sentence") || level != "" {
+				choice.formalize(len(args) > 0, level)
+			}
+			if vectors != "" {
+				if choice.vectors, err = corpus.ReadVectors(vectors); err != nil {
+					return err
+				}
+			}
 			run, err := a.findRun(c.Context(), c.ErrOrStderr(), choice)
 			if err != nil {
 				return err
 			}
 			w := writer{run, typed.For(run.Data)}
 			var lines []*corpus.Input
-			if c.Flags().Changed("file") {
+			switch {
+			case flags.Changed("file"):
 				lines, err = w.readFile(file, c.InOrStdin())
-			} else {
+			case flags.Changed("sentence") && w.reader.TakesRecords():
+				err = fmt.Errorf("%s has records, so give --record and --reference", run.Data.Name)
+			case flags.Changed("record") && !w.reader.TakesRecords():
+				err = fmt.Errorf("%s has no records, so give --sentence", run.Data.Name)
+			default:
 				lines = make([]*corpus.Input, 1)
 				lines[0], err = w.read(request)
 			}
@@ -56,12 +73,33 @@ func (a App) generateCommand() *cobra.Command {
 	flags.StringVar(&request.Record, "record", "", `the content, as "TYPE: value, TYPE: value"`)
 	flags.StringVar(&request.Reference, "reference", "", "the sentence whose style is wanted")
 	flags.StringVar(&request.ReferenceRecord, "reference-record", "", "the reference's own record, which some systems need")
-	flags.StringVar(&file, "file", "", `one "RECORD | REFERENCE" a line (may be -)`)
-	c.MarkFlagsOneRequired("record", "file")
+	flags.StringVar(&request.Reference, "sentence", "", "the sentence to formalize")
+	choiceFlag(c, "level", &level, "how formal to make it", corpus.Levels()...)
+	flags.StringVar(&vectors, "vectors", "", "the file of word vectors, if the experiment's spec names one")
+	flags.StringVar(&file, "file", "", `one "RECORD | REFERENCE", or one sentence to formalize, a line (may be -)`)
+	deviceFlag(c, &choice.device)
+	c.MarkFlagsOneRequired("record", "sentence", "file")
 	c.MarkFlagsRequiredTogether("record", "reference")
-	c.MarkFlagsMutuallyExclusive("file", "record")
-	c.MarkFlagsMutuallyExclusive("file", "reference-record")
+	c.MarkFlagsMutuallyExclusive("record", "sentence", "file")
+	c.MarkFlagsMutuallyExclusive("reference-record", "sentence", "file")
+	c.MarkFlagsMutuallyExclusive("record", "level")
 	return c
+}
+
+// formalize completes the choice of a row that rewrites sentences, at a level if one is given.
+func (c *runChoice) formalize(named bool, level corpus.Level) {
+	const shipped = "formalization" // the spec, and its first dataset
+	if !named {
+		c.experiment = shipped
+	}
+	if c.experiment == shipped {
+		c.dataset = cmp.Or(c.dataset, shipped)
+	}
+	c.system = cmp.Or(c.system, "with-predictor")
+	if level != "" {
+		family, _, _ := strings.Cut(c.system, "/")
+		c.system = family + "/" + string(level)
+	}
 }
 
 // A writer answers typed requests with a finished run.
@@ -94,7 +132,7 @@ func (w writer) readFile(path string, stdin io.Reader) ([]*corpus.Input, error) 
 		if len(line) == 0 {
 			continue
 		}
-		request, err := typed.ParseLine(line.String())
+		request, err := w.reader.ParseLine(line.String())
 		if err == nil {
 			inputs[i], err = w.read(request)
 		}
@@ -114,7 +152,7 @@ func (w writer) answer(ctx context.Context, stdout io.Writer, lines []*corpus.In
 		}
 	}
 	if len(inputs) == 0 {
-		return errors.New("the file has no records")
+		return errors.New("the file is empty")
 	}
 	outputs, err := w.run.Write(ctx, inputs)
 	if err != nil {

@@ -76,18 +76,12 @@ func formalization(info Info, lines [][]Sentence) *Dataset {
 // cannot be had, so ours and our dev split are cut from their dev split.
 func simplification(info Info, lines [][]Sentence) *Dataset {
 	const devPairs = 800 // Each complex sentence has 8 pairs in a row, which stay together.
-	all, test := rewrites(lines[0], lines[1]), rewrites(lines[2], lines[3])
-	released := len(all)
-	all = slices.DeleteFunc(all, func(in Instance) bool {
-		return slices.ContainsFunc(test, func(t Instance) bool { return slices.Equal(t.Sentence, in.Sentence) })
-	})
+	all := rewrites(lines[0], lines[1])
 	for i, in := range all {
 		all[i].Reference = splitLike(in.Reference, in.Sentence)
 	}
 	cut := len(all) - devPairs
-	d := newRewriting(info, all[:cut:cut], all[cut:], test)
-	d.repairs = []Repair{{"train", Dropped, released - len(all), "the complex sentence is also in the test split"}}
-	return d
+	return newRewriting(info, all[:cut:cut], all[cut:], rewrites(lines[2], lines[3]))
 }
 
 // splitLike parts words from their punctuation, as in the test split. Tokens that

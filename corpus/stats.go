@@ -81,13 +81,22 @@ func (d *Dataset) overlaps() []Overlap {
 		}
 		return o
 	}
-	if d.Language != nil {
-		return []Overlap{overlap("test inputs that are also training inputs", reference, d.Train, reference)}
+	inputs := func() Overlap {
+		return overlap("test inputs that are also training inputs", reference, d.Train, reference)
+	}
+	sentences := func() Overlap {
+		return overlap("test sentences that are also training sentences", sentence, d.Train, sentence)
+	}
+	switch {
+	case d.Unanswered:
+		return []Overlap{inputs()}
+	case d.Language != nil:
+		return []Overlap{inputs(), sentences()}
 	}
 	return []Overlap{
 		overlap("test pairs (x, y) that are the (x′, y′) of a training row", pair, d.Train, referencePair),
 		overlap("test pairs (x, y) that are also training pairs", pair, d.Train, pair),
-		overlap("test sentences that are also training sentences", sentence, d.Train, sentence),
+		sentences(),
 		overlap("test sentences that are a test row's reference", sentence, d.Test, reference),
 	}
 }

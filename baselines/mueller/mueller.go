@@ -21,10 +21,10 @@ var Method = experiments.Method{
 	// Its losses are phased in, so only the last checkpoint is the method.
 	IgnoresDev: true,
 	New: func() experiments.System {
-		return &system{
-			Shape: formal.DefaultShape(), Optimizer: formal.DefaultOptimizer(),
-			Updates: 2000, Latent: 64, KL: 0.1, Outcome: 1, Invariance: 1, Radius: 3,
-		}
+		s := &system{Shape: formal.DefaultShape(), Optimizer: formal.DefaultOptimizer(), Updates: 3500, KL: 0.1, Outcome: 1, Invariance: 1}
+		// The posterior's own samples lie about √latent from its mean.
+		s.Width, s.Latent, s.Radius = 128, 64, 8
+		return s
 	},
 }
 

@@ -31,7 +31,7 @@ var endings = []struct {
 }{
 	{Noun, "s", []string{""}}, {Noun, "es", []string{""}}, {Noun, "ies", []string{"y"}}, {Noun, "men", []string{"man"}},
 	{Verb, "s", []string{""}}, {Verb, "es", []string{""}}, {Verb, "ies", []string{"y"}},
-	{Verb, "ed", []string{"", "e"}}, {Verb, "ing", []string{"", "e"}},
+	{Verb, "ed", []string{"", "e"}}, {Verb, "ied", []string{"y"}}, {Verb, "ing", []string{"", "e"}},
 	{Adjective, "er", []string{"", "e"}}, {Adjective, "est", []string{"", "e"}},
 }
 

@@ -1,11 +1,14 @@
 package formal
 
 import (
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/metrics/readability"
 	"github.com/ctrltext/ctrltext/metrics/reward"
+	"github.com/ctrltext/ctrltext/models/synonyms"
 	"github.com/ctrltext/ctrltext/nn"
 )
 
@@ -64,7 +67,11 @@ func (b *batch) setSources(examples []Example) {
 		}
 		b.each = append(b.each, s)
 		b.sources.Add(b.vocabulary.known(s.ids...)...)
-		for _, token := range e.X {
+		for i, token := range e.X {
+			// Names and numbers are read as unknown, whatever else they could mean.
+			if synonyms.IsName(e.X, i) || strings.ContainsFunc(token, unicode.IsDigit) {
+				b.sources.IDs[s.start+i] = nn.Unknown
+			}
 			b.lengths.Add(min(utf8.RuneCountInString(token), counted))
 		}
 		b.lengths.Add(0)
@@ -81,8 +88,14 @@ func (b *batch) resetSteps() {
 func (b *batch) addStep(s *source, step int) {
 	b.controls.Add(s.control)
 	b.needs.Add(min(max(s.needs, 0), counted))
-	b.allows.Add(min(max(s.allows, 0), counted))
-	b.places.Add(s.start + min(step, len(s.tokens)))
+	place := s.start + min(step, len(s.tokens))
+	b.allows.Add(min(b.lengths.IDs[place]+max(s.allows, 0), counted)) // the longest word that fits
+	b.places.Add(place)
+}
+
+// mustCopy says that a control is not to be met by replacing an unknown word.
+func (b *batch) mustCopy(s *source, step int) bool {
+	return s.control > 0 && step < len(s.tokens) && b.sources.IDs[s.start+step] == nn.Unknown
 }
 
 // set readies the batch for training, with a weight for each word.

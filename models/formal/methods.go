@@ -11,6 +11,7 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/models/synonyms"
+	"github.com/ctrltext/ctrltext/nn"
 )
 
 // The poster's three systems differ in one setting each.
@@ -58,10 +59,10 @@ type controllable struct {
 func defaults() controllable {
 	c := controllable{
 		Shape: DefaultShape(), Optimizer: DefaultOptimizer(), Settings: synonyms.Defaults(),
-		Budget: models.Budget{Updates: 3300, Pretrain: 300, Anneal: true, CheckEvery: 250},
-		Rounds: 4, Lambda: 0.1, Temperature: 0.01, PredictorWidth: 32, PredictorUpdates: 1200,
+		Budget: models.Budget{Updates: 2500, Pretrain: 400, Anneal: true, CheckEvery: 175},
+		Rounds: 3, Lambda: 0.1, Temperature: 0.01, PredictorWidth: 32, PredictorUpdates: 900,
 	}
-	c.Trust = 1e-6 // Most sentences can reach a level only through doubtful swaps.
+	c.Trust = 1e-7 // Most sentences can reach a level only through doubtful swaps.
 	return c
 }
 
@@ -99,7 +100,7 @@ func (c controllable) Fit(ctx context.Context, env *experiments.Env) (experiment
 }
 
 func (c controllable) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	n, writer, err := c.untrained(env, env.StageDir)
+	n, writer, err := c.untrained(env)
 	if err != nil {
 		return nil, err
 	}
@@ -108,6 +109,8 @@ func (c controllable) Load(_ context.Context, env *experiments.Env) (experiments
 
 type autoencoder pretraining
 
+const autoencoderFile = "autoencoder.safetensors"
+
 func (a autoencoder) Validate() error          { return pretraining(a).Validate() }
 func (a autoencoder) Stage() experiments.Stage { return pretraining(a) }
 
@@ -115,14 +118,18 @@ func (a autoencoder) Estimate(size experiments.Size, precision experiments.Preci
 	return a.Shape.TimeFor(size.Test, 0, size, precision)
 }
 
-func (a autoencoder) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
-	return a.Load(ctx, env)
-}
-
-func (a autoencoder) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	n, writer, err := a.untrained(env, env.StageDir)
+func (a autoencoder) Fit(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
+	n, writer, err := a.pretrained(env)
 	if err != nil {
 		return nil, err
 	}
-	return writer, models.LoadPretrained(env.StageDir, n.Params)
+	return writer, nn.Save(filepath.Join(env.Dir, autoencoderFile), n.Params.Tensors())
+}
+
+func (a autoencoder) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
+	n, writer, err := a.untrained(env)
+	if err != nil {
+		return nil, err
+	}
+	return writer, nn.Load(filepath.Join(env.Dir, autoencoderFile), n.Params.Tensors())
 }

@@ -2,6 +2,7 @@ package formal
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
@@ -67,7 +68,7 @@ type Network struct {
 	controls, needs, allows *nn.Embedding
 	encoder                 Encoder
 	decoder                 Decoder
-	memory, copyKeys        *nn.Dense
+	memory, copyKeys, marks *nn.Dense
 	output, gate, generator *nn.Dense
 }
 
@@ -86,19 +87,35 @@ func (s Shape) NewNetwork(env *experiments.Env, v Vocabulary) (*Network, error) 
 	n.encoder, state = s.NewEncoder(ps, s.Embedding+featureWidth)
 	state += s.Embedding + featureWidth
 	n.memory, n.copyKeys = ps.Linear("memory", state, 2*s.Width), ps.Linear("copy.keys", state, s.Width)
+	n.marks = ps.Linear("copy.marks", state, 2*featureWidth)
 	n.decoder = s.NewDecoder(ps, s.Embedding+3*featureWidth+state)
 	n.output = ps.Dense("output", 2*s.Width+3*featureWidth+state, s.Width)
-	n.gate, n.generator = ps.Dense("copy.gate", s.Width, 1), ps.Dense("generator", s.Width, v.Len())
+	n.gate = ps.Dense("copy.gate", s.Width, 1)
+	weights := len(ps.List)
+	n.generator = ps.Dense("generator", s.Width, v.Len())
+	// Unit k of the state starts out against words longer than k. Most are too rare for
+	// the network to learn their lengths one by one.
+	for id := range v.Len() {
+		for k := range min(utf8.RuneCountInString(v.Token(id)), s.Width/4) {
+			ps.List[weights].Value.Row(k)[id]--
+		}
+	}
 	return n, nil
 }
 
 // An encoding is all that the decoder needs of X.
-type encoding struct{ states, memory, copyKeys *nn.Node }
+type encoding struct {
+	states, memory, copyKeys *nn.Node
+	// A place's mark is part of its key, and of the query at the same place. So the pointer
+	// starts out aligned, and can tell one unknown word from another.
+	marks *nn.Node
+}
 
 func (n *Network) encode(g *nn.Graph, b *batch) encoding {
 	x := nn.Concat(g, nn.Dropout(g, n.words.Apply(g, &b.sources), n.shape.Dropout), n.lengths.Apply(g, &b.lengths))
 	states := nn.Concat(g, n.encoder.Apply(g, x, &b.sources), x)
-	return encoding{states, n.memory.Apply(g, states), nn.Tanh(g, n.copyKeys.Apply(g, states))}
+	marks := nn.WithPositions(g, nn.Tanh(g, n.marks.Apply(g, states)), &b.sources)
+	return encoding{states, n.memory.Apply(g, states), nn.Concat(g, nn.Tanh(g, n.copyKeys.Apply(g, states)), marks), marks}
 }
 
 // A decoding has a row for each of the decoder's steps.
@@ -114,7 +131,8 @@ func (n *Network) decode(g *nn.Graph, b *batch, e encoding) (d decoding) {
 	context := nn.Attend(g, h, &b.inputs, nn.Memory{KeysAndValues: e.memory, Rows: &b.sources})
 	d.states = nn.Tanh(g, n.output.Apply(g, nn.Concat(g, h, context, given)))
 	d.gate = n.gate.Apply(g, d.states)
-	d.gated = nn.Gate(g, d.gate, nn.Point(g, h, e.copyKeys, &b.inputs, &b.sources))
+	query := nn.Concat(g, h, nn.Select(g, e.marks, &b.places))
+	d.gated = nn.Gate(g, d.gate, nn.Point(g, query, e.copyKeys, &b.inputs, &b.sources))
 	return d
 }
 

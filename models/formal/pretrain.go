@@ -45,7 +45,7 @@ func (p pretraining) Build(ctx context.Context, env *experiments.Env) error {
 	if err := p.findWords(ctx, env, Inputs(train)); err != nil {
 		return err
 	}
-	n, _, err := p.untrained(env, env.Dir)
+	n, _, err := p.untrained(env)
 	if err != nil {
 		return err
 	}
@@ -92,13 +92,13 @@ func (p pretraining) findWords(ctx context.Context, env *experiments.Env, inputs
 	return save(filepath.Join(env.Dir, swapsFile), swaps)
 }
 
-// untrained returns a network with the vocabulary that findWords left in dir, and its writer.
-func (s Shape) untrained(env *experiments.Env, dir string) (*Network, *Writer, error) {
+// untrained returns a network with the vocabulary that findWords left in env.Dir, and its writer.
+func (s Shape) untrained(env *experiments.Env) (*Network, *Writer, error) {
 	train, err := s.Training(env)
 	if err != nil {
 		return nil, nil, err
 	}
-	changed, err := load[corpus.Sentence](filepath.Join(dir, wordsFile))
+	changed, err := load[corpus.Sentence](filepath.Join(env.Dir, wordsFile))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -107,4 +107,21 @@ func (s Shape) untrained(env *experiments.Env, dir string) (*Network, *Writer, e
 		return nil, nil, err
 	}
 	return n, n.NewWriter(Longest(train)), nil
+}
+
+// pretrained returns the stage's network, and its writer. It copies the vocabulary to
+// env.Dir, which outlives the stage's folder.
+func (s Shape) pretrained(env *experiments.Env) (*Network, *Writer, error) {
+	changed, err := load[corpus.Sentence](filepath.Join(env.StageDir, wordsFile))
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := save(filepath.Join(env.Dir, wordsFile), changed); err != nil {
+		return nil, nil, err
+	}
+	n, writer, err := s.untrained(env)
+	if err != nil {
+		return nil, nil, err
+	}
+	return n, writer, models.LoadPretrained(env.StageDir, n.Params)
 }

@@ -62,7 +62,7 @@ func NewEngine(env *experiments.Env) (*kernel.Engine, error) {
 	if env.Language == nil {
 		return nil, reward.ErrNoLanguage
 	}
-	return kernel.NewEngine(env.Precision == experiments.BFloat16)
+	return models.NewEngine(env)
 }
 
 // Training returns the training instances whose input is short enough.

@@ -124,7 +124,7 @@ func (w *Writer) choose(step int, live []int) ([]int, error) {
 	w.generating.Reset()
 	for row, i := range live {
 		s, gated := &b.each[i], w.gated.Value().Row(row)
-		if gated[0] > 0.5 {
+		if gated[0] > 0.5 && !b.mustCopy(s, step) {
 			w.generating.Add(row)
 			banned = append(banned, s.banned)
 		} else {

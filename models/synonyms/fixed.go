@@ -9,6 +9,7 @@ import (
 )
 
 // functionWords are grammar, numbers and the like, whatever else WordNet lists them as.
+// The last line has the verbs that do not show their tense.
 var functionWords = func() map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(`
@@ -19,13 +20,14 @@ var functionWords = func() map[string]bool {
 		am is are was were be been being have has had having do does did done doing going
 		can cannot could may might must shall should will would ought let
 		and but or nor so yet if then than as because while although though unless until till since whether
-		about above across after against along among around at away back before behind below beside besides between beyond by down
+		about above across after against along among around at away back before behind below beside besides between beyond by despite down
 		during except for from in inside into like near of off on onto out outside over past per round through throughout to toward towards
 		under up upon with within without not never ever there here now just even too well yes please
 		zero one ones two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen
 		twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands million millions billion billions
 		dozen dozens half quarter once twice first second third fourth fifth sixth seventh eighth ninth tenth last next
-		seconds minute minutes hour hours day days week weeks month months year years ago today`) {
+		seconds minute minutes hour hours day days week weeks month months year years ago today
+		put set cut hit read cost hurt shut spread quit`) {
 		set[word] = true
 	}
 	return set
@@ -34,6 +36,15 @@ var functionWords = func() map[string]bool {
 func capitalised(token string) bool {
 	first, _ := utf8.DecodeRuneInString(token)
 	return unicode.IsUpper(first)
+}
+
+// IsName says whether the case of token i shows that it is a name. The first has a
+// capital anyway, so there the second decides.
+func IsName(s corpus.Sentence, i int) bool {
+	if i == 0 {
+		return capitalised(s[0]) && len(s) > 1 && IsName(s, 1)
+	}
+	return capitalised(s[i]) && s[i] != "I"
 }
 
 // InCaseOf gives a word a capital if the token that it replaces has one.
@@ -74,8 +85,7 @@ func (t *Thesaurus) fixed(s corpus.Sentence, words []string) []bool {
 	const longestPhrase = 4
 	fixed := make([]bool, len(s))
 	for i, word := range words {
-		opensName := i+1 < len(s) && capitalised(s[i+1]) && s[i+1] != "I"
-		name := t.names[word] || capitalised(s[i]) && (i > 0 || opensName)
+		name := t.names[word] || IsName(s, i)
 		fixed[i] = fixed[i] || name || functionWords[word] || len(word) < 3 || strings.ContainsFunc(word, notLetter)
 		for end := i + 2; end <= min(i+longestPhrase, len(words)); end++ {
 			if t.isPhrase(words[i:end]) {

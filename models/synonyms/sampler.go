@@ -28,7 +28,7 @@ type Settings struct {
 
 // Defaults has the authors' weights.
 func Defaults() Settings {
-	return Settings{Samples: 10, Trust: 0.003, Weights: reward.Weights{Readability: 0.6, Fluency: 0.2, Relatedness: 0.2}}
+	return Settings{Samples: 10, Trust: 0.005, Weights: reward.Weights{Readability: 0.6, Fluency: 0.2, Relatedness: 0.2}}
 }
 
 // Validate implements experiments.Validator.

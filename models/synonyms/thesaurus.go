@@ -82,7 +82,7 @@ func (t *Thesaurus) Swaps(s corpus.Sentence) (swaps []Swap) {
 // form. Each is weighed by the chances that the writer meant that sense, and that a
 // reader will take the new word in it.
 func (t *Thesaurus) synonyms(f wordnet.Form) map[string]float64 {
-	const nearShare = 0.03 // of a true synonym's weight
+	const nearShare = 0.015 // of a true synonym's weight
 	senses, shared := t.lexicon.Senses(f.Lemma), map[string]float64{}
 	total := totalWeight(senses)
 	offer := func(sense *wordnet.Sense, synset *wordnet.Synset, share float64) {

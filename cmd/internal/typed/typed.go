@@ -15,7 +15,11 @@ import (
 type Request struct{ Record, Reference, ReferenceRecord string }
 
 // ParseLine reads "RECORD | REFERENCE", which may go on with "| REFERENCE RECORD".
-func ParseLine(line string) (Request, error) {
+// Where there are no records, the line is the sentence.
+func (r Reader) ParseLine(line string) (Request, error) {
+	if !r.records {
+		return Request{Reference: line}, nil
+	}
 	switch parts := strings.Split(line, "|"); len(parts) {
 	case 2:
 		return Request{Record: parts[0], Reference: parts[1]}, nil
@@ -28,14 +32,26 @@ func ParseLine(line string) (Request, error) {
 // A Reader follows the habits of one dataset's training split.
 type Reader struct {
 	text.Tokenizer
-	schema schema
+	schema  schema
+	records bool
 }
 
 // For returns the reader of a dataset.
-func For(data *corpus.Dataset) Reader { return Reader{text.For(data), learnSchema(data.Train)} }
+func For(data *corpus.Dataset) Reader {
+	if data.Language != nil {
+		return Reader{} // Its text tells nothing of habits that suit a user's sentence.
+	}
+	return Reader{text.For(data), learnSchema(data.Train), true}
+}
+
+// TakesRecords is false for a dataset whose inputs are sentences alone.
+func (r Reader) TakesRecords() bool { return r.records }
 
 // Input reads a request.
 func (r Reader) Input(request Request) (in corpus.Input, err error) {
+	if !r.records {
+		return r.sentence(request.Reference)
+	}
 	if in.Record, err = r.record(request.Record); err != nil {
 		return in, fmt.Errorf("in the record: %w", err)
 	}
@@ -54,4 +70,17 @@ func (r Reader) Input(request Request) (in corpus.Input, err error) {
 		return in, errors.New("the reference is empty")
 	}
 	return in, corpus.CheckPair(in.Record, in.Reference)
+}
+
+// maxSentence is the most tokens that are rewritten as one input.
+const maxSentence = 1000
+
+func (r Reader) sentence(typed string) (in corpus.Input, err error) {
+	switch in.Reference = r.Tokens(typed); {
+	case len(in.Reference) == 0:
+		return in, errors.New("the sentence is empty")
+	case len(in.Reference) > maxSentence:
+		return in, fmt.Errorf("the sentence is over the limit of %d tokens; give --file, with one sentence a line", maxSentence)
+	}
+	return in, corpus.CheckText(typed)
 }

@@ -61,7 +61,7 @@ func TestRefusals(t *testing.T) {
 		"player: Bo | Hi. | player":                "in the reference's record",
 		strings.Repeat("team: A, ", 101) + "| Hi.": "over the limit",
 	} {
-		request, err := typed.ParseLine(line)
+		request, err := games.ParseLine(line)
 		if err == nil {
 			_, err = games.Input(request)
 		}
