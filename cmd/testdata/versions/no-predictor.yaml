@@ -1,4 +1,4 @@
-# version 1 on amd64: 0b069a437c52dea1 943970024c14a163
+# version 1 on amd64: e2ac855e6f1a2e3e e2ac855e6f1a2e3e
 datasets: [sample-formalization]
 systems:
   - use: no-predictor

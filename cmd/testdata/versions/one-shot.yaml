@@ -1,4 +1,4 @@
-# version 1 on amd64: 9dc535980d1f8cb0 ecd1ca546bba2eb1
+# version 1 on amd64: 4be1e01c2d383281 4be1e01c2d383281
 datasets: [sample-formalization]
 systems:
   - use: one-shot

@@ -1,4 +1,4 @@
-# version 1 on amd64: 72b0052dd4d63db0 749879045234113c
+# version 1 on amd64: d3ec2e4380fd7836 d3ec2e4380fd7836
 datasets: [sample-formalization]
 systems:
   - use: with-predictor
