@@ -1,3 +1,4 @@
+# version 1 on amd64: d3ec2e4380fd7836 d3ec2e4380fd7836
 datasets: [sample-formalization]
 systems:
   - use: with-predictor
