@@ -27,8 +27,10 @@ var listKinds = []string{"systems", "metrics", "datasets", "specs"}
 func (a App) listCommand() *cobra.Command {
 	var asJSON bool
 	c := &cobra.Command{
-		Use:   "list [" + strings.Join(listKinds, "|") + "]",
-		Short: "List what a spec can name, with settings and defaults",
+		Use:       "list [" + strings.Join(listKinds, "|") + "]",
+		Short:     "List what a spec can name, with settings and defaults",
+		Example:   "  ctrltext list systems metrics",
+		ValidArgs: listKinds,
 		RunE: func(c *cobra.Command, kinds []string) error {
 			if len(kinds) == 0 {
 				kinds = listKinds

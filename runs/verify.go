@@ -65,6 +65,9 @@ func (v Verification) plan() (*Plan, error) {
 	if _, err := v.system(); err != nil {
 		return nil, err
 	}
+	if kernel := v.Machine.kernelFor(v.Method.Accelerated); v.Run.Precision == experiments.BFloat16 && !kernel.BFloat16 {
+		return nil, fmt.Errorf("the run is in bfloat16, which this processor (%s) lacks; verify it on one that has it", kernel.Name)
+	}
 	method := v.Method
 	method.Deterministic = v.Run.Seed == nil
 	method.New = func() experiments.System {
