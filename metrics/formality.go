@@ -3,6 +3,7 @@ package metrics
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -126,7 +127,10 @@ func bleuAgainst(score experiments.Score, reference func(corpus.Instance) corpus
 		Version:  1,
 		Scores:   []experiments.Score{score},
 		Estimate: perToken(0, 500*time.Nanosecond),
-		Prepare: func(context.Context, *corpus.Dataset, experiments.Resources) (experiments.Scorer, error) {
+		Prepare: func(_ context.Context, data *corpus.Dataset, _ experiments.Resources) (experiments.Scorer, error) {
+			if !slices.ContainsFunc(data.Test, func(in corpus.Instance) bool { return len(reference(in)) > 0 }) {
+				return nil, fmt.Errorf("%s has no human sentences to compare with; choose input_bleu instead", data.Name)
+			}
 			return scorer{fmt.Sprintf("order:%d|smooth:none|case:lower", bleu.Order), func(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
 				stats := bleu.Count(output.Lower(), reference(in).Lower())
 				return experiments.Verdict{Stats: stats[:]}

@@ -70,6 +70,7 @@ type Network struct {
 	decoder                 Decoder
 	memory, copyKeys, marks *nn.Dense
 	output, gate, generator *nn.Dense
+	norm                    nn.Norm
 }
 
 // NewNetwork returns an untrained network.
@@ -90,7 +91,7 @@ func (s Shape) NewNetwork(env *experiments.Env, v Vocabulary) (*Network, error) 
 	n.marks = ps.Linear("copy.marks", state, 2*featureWidth)
 	n.decoder = s.NewDecoder(ps, s.Embedding+3*featureWidth+state)
 	n.output = ps.Dense("output", 2*s.Width+3*featureWidth+state, s.Width)
-	n.gate = ps.Dense("copy.gate", s.Width, 1)
+	n.norm, n.gate = ps.Norm("output.norm", s.Width), ps.Dense("copy.gate", s.Width, 1)
 	weights := len(ps.List)
 	n.generator = ps.Dense("generator", s.Width, v.Len())
 	// Unit k of the state starts out against words longer than k. Most are too rare for
@@ -129,7 +130,8 @@ func (n *Network) decode(g *nn.Graph, b *batch, e encoding) (d decoding) {
 	given := nn.Concat(g, n.controls.Apply(g, &b.controls), n.needs.Apply(g, &b.needs), n.allows.Apply(g, &b.allows), nn.Select(g, e.states, &b.places))
 	h := n.decoder.Apply(g, nn.Concat(g, nn.Dropout(g, n.words.Apply(g, &b.inputs), n.shape.Dropout), given), &b.inputs)
 	context := nn.Attend(g, h, &b.inputs, nn.Memory{KeysAndValues: e.memory, Rows: &b.sources})
-	d.states = nn.Tanh(g, n.output.Apply(g, nn.Concat(g, h, context, given)))
+	// Copying asks nothing of these states, so unnormalised they can saturate for good in pretraining.
+	d.states = nn.Tanh(g, n.norm.Apply(g, n.output.Apply(g, nn.Concat(g, h, context, given))))
 	d.gate = n.gate.Apply(g, d.states)
 	query := nn.Concat(g, h, nn.Select(g, e.marks, &b.places))
 	d.gated = nn.Gate(g, d.gate, nn.Point(g, query, e.copyKeys, &b.inputs, &b.sources))
