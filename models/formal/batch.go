@@ -99,10 +99,6 @@ func (b *batch) mustCopy(s *source, step int) bool {
 	return s.control > 0 && (step >= len(s.tokens) || b.sources.IDs[s.start+step] == nn.Unknown)
 }
 
-// Under the default control, one word in generateEvery must be generated. If all were
-// copied, pretraining would shut the gate so far that no gradient could open it.
-const generateEvery = 50
-
 // set readies the batch for training, with a weight for each word.
 func (b *batch) set(examples []Example, weight float32) {
 	b.setSources(examples)
@@ -117,9 +113,6 @@ func (b *batch) set(examples []Example, weight float32) {
 			target := nn.Target{Word: id, Weight: weight, Banned: s.banned, Copyable: s.ids}
 			if id == nn.Unknown { // It can be neither generated nor copied.
 				target.Weight = 0
-			}
-			if e.Level == corpus.Default && id > End && id < b.vocabulary.Len() && (len(b.targets)+1)%generateEvery == 0 {
-				target.Banned, target.Copyable = nil, nil
 			}
 			b.targets = append(b.targets, target)
 			if step < len(e.Y) {

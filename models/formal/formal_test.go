@@ -56,7 +56,7 @@ func TestLearnsToCopyAndThenToObey(t *testing.T) {
 
 	g := fit(t, system, env)
 	for _, level := range []corpus.Level{corpus.Mid, corpus.High} {
-		if r := formaltest.Try(t, g, data.Test, level); r.Agreement < 0.6 || r.InputBLEU < 30 {
+		if r := formaltest.Try(t, g, data.Test, level); r.Agreement < 0.7 || r.InputBLEU < 30 {
 			t.Errorf("at %s, agreement is %.2f and BLEU to the input %.1f", level, r.Agreement, r.InputBLEU)
 		}
 	}

@@ -1,4 +1,3 @@
-# version 1 on amd64: ec9757798e7f7c29
 datasets: [sample-formalization]
 systems:
   - use: autoencoder

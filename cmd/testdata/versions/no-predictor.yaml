@@ -1,4 +1,3 @@
-# version 1 on amd64: e2ac855e6f1a2e3e e2ac855e6f1a2e3e
 datasets: [sample-formalization]
 systems:
   - use: no-predictor

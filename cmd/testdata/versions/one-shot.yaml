@@ -1,4 +1,3 @@
-# version 1 on amd64: 4be1e01c2d383281 4be1e01c2d383281
 datasets: [sample-formalization]
 systems:
   - use: one-shot

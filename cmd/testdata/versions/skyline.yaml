@@ -1,4 +1,3 @@
-# version 1 on amd64: ebc2d38d76e02e08
 datasets: [sample-simplification]
 systems:
   - {use: skyline, with: {width: 12, embedding: 8, batch: 4, warmup: 5, updates: 50, max_length: 12}}

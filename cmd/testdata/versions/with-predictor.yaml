@@ -1,4 +1,3 @@
-# version 1 on amd64: d3ec2e4380fd7836 d3ec2e4380fd7836
 datasets: [sample-formalization]
 systems:
   - use: with-predictor
