@@ -1,3 +1,4 @@
+# version 1 on amd64: 449ed6a19515ed26
 datasets: [sample-formalization]
 systems:
   - use: autoencoder

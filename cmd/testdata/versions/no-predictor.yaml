@@ -1,3 +1,4 @@
+# version 1 on amd64: 1c1dbb09ce9ad93a 1c1dbb09ce9ad93a
 datasets: [sample-formalization]
 systems:
   - use: no-predictor

@@ -1,3 +1,4 @@
+# version 1 on amd64: 0f1bd4092571a924 0f1bd4092571a924
 datasets: [sample-formalization]
 systems:
   - use: one-shot

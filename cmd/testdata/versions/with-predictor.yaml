@@ -1,3 +1,4 @@
+# version 1 on amd64: 442e851084cde6a8 442e851084cde6a8
 datasets: [sample-formalization]
 systems:
   - use: with-predictor
