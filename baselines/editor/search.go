@@ -1,0 +1,142 @@
+package editor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/nn"
+)
+
+const (
+	searchRows  = 160 // drafts that advance together
+	suggestions = 8   // the writer's likeliest tokens, which a draft may insert
+)
+
+// A filler is a word that may be inserted: it states no fact and is no proper noun.
+type filler struct {
+	spelling
+	// risk multiplies its surprise. A word that is neither common nor a cue tends to
+	// invent something, as "off the bench" does.
+	risk float64
+}
+
+// fillers returns, by id in the writer's vocabulary, a filler or nil.
+func (m *model) fillers() []*filler {
+	const commonRarity, riskPerNat = 4.5, 1.5
+	v := m.writer.vocabulary
+	fillers := make([]*filler, v.Len())
+	for id := range fillers {
+		word := v.Token(id)
+		if strings.Contains(word, " ") || m.lexicon.statesFact(word) || v.ID(fold(word)) == nn.Unknown {
+			continue
+		}
+		fillers[id] = &filler{spelling: m.spell(word)}
+		if fillers[id].cue == "" {
+			fillers[id].risk = riskPerNat * max(0, m.lexicon.rarity(word)-commonRarity)
+		}
+	}
+	return fillers
+}
+
+// A suggestion is a filler that the writer expects.
+type suggestion struct {
+	*filler
+	surprise float64
+}
+
+// A searcher edits references, several at a time.
+type searcher struct {
+	*model
+	settings *settings
+	reader   *reader
+	fillers  []*filler
+
+	batch            *batch
+	encoder, decoder *nn.Graph
+	logits           *nn.Node
+}
+
+func newSearcher(m *model, settings *settings) *searcher {
+	w := m.writer
+	s := &searcher{model: m, settings: settings, reader: newReader(m), fillers: m.fillers(), batch: &batch{writer: w}, encoder: nn.NewGraph(w.engine), decoder: nn.NewGraph(w.engine)}
+	s.batch.words.Search = nn.NewSearch(w.engine)
+	s.logits = w.output.Apply(s.decoder, s.batch.states(s.decoder, s.batch.memory(s.encoder)))
+	return s
+}
+
+// Generate implements experiments.Generator.
+func (s *searcher) Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {
+	var outputs []corpus.Sentence
+	for chunk := range slices.Chunk(inputs, max(1, searchRows/s.settings.Hypotheses)) {
+		beams, err := s.start(chunk)
+		for live := true; live && err == nil; {
+			if err = ctx.Err(); err == nil {
+				live, err = s.step(beams)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, b := range beams {
+			outputs = append(outputs, b.best.from.sentence())
+		}
+	}
+	return outputs, nil
+}
+
+func (s *searcher) start(inputs []corpus.Input) (beams []*beam, err error) {
+	parts, err := s.reader.read(inputs)
+	if err != nil {
+		return nil, err
+	}
+	s.batch.reset()
+	s.batch.words.Search.Start(s.settings.Hypotheses, 0)
+	for i, in := range inputs {
+		beams = append(beams, newBeam(s.settings, task{s.facts(in.Record), parts[i]}))
+		// The decoder keeps room for as many rows as its first step has.
+		s.batch.add(slices.Repeat([]token{{id: boundary}}, s.settings.Hypotheses))
+	}
+	return beams, s.writer.run(s.encoder)
+}
+
+// step adds a word to every live draft, and reports whether any is still live.
+func (s *searcher) step(beams []*beam) (live bool, err error) {
+	var asked [][]int
+	for i, span := range s.batch.words.Spans {
+		asked = append(asked, slices.Repeat([][]int{beams[i].asked}, span.Len)...)
+	}
+	likeliest, answers, err := s.writer.predict(s.decoder, s.logits, min(suggestions, len(s.fillers)), asked)
+	if err != nil {
+		return false, err
+	}
+	var surprises []float64
+	var fresh []suggestion
+	for i, b := range beams {
+		for k, d := range b.live {
+			d.row, surprises, fresh = s.batch.words.Spans[i].Start+k, surprises[:0], fresh[:0]
+			for _, c := range answers[d.row] {
+				surprises = append(surprises, s.writer.surprise(c))
+			}
+			for _, c := range likeliest[d.row] {
+				if word := s.fillers[c.Class]; word != nil {
+					fresh = append(fresh, suggestion{word, s.writer.surprise(c)})
+				}
+			}
+			b.extend(d, surprises, fresh)
+		}
+		b.advance()
+	}
+	var parents []int
+	s.batch.reset()
+	for _, b := range beams {
+		var latest []token
+		for _, d := range b.live {
+			latest, parents = append(latest, d.token), append(parents, d.from.row)
+		}
+		s.batch.add(latest)
+	}
+	s.batch.words.Search.Advance(parents)
+	return len(parents) > 0, nil
+}
