@@ -61,6 +61,7 @@ type draft struct {
 // A debt is what the words since the latest value have left open.
 type debt struct {
 	left  string // that value's type
+	since int    // words
 	owed  bool   // it has yet to get its cue
 	wants string // the type that a cue has promised for the next value
 }
@@ -101,7 +102,9 @@ func (d *draft) runTo(part int) int {
 
 // settle returns the debt after a move, and whether the move keeps cues with their values.
 func (t *task) settle(m move) (_ debt, kept bool) {
+	const reach = 4 // the most words that a cue may lie after its value
 	d := m.from.debt
+	d.since++
 	switch {
 	case m.token.id == boundary:
 		return d, !d.owed && d.wants == ""
@@ -110,12 +113,14 @@ func (t *task) settle(m move) (_ debt, kept bool) {
 		return debt{left: f.typ, owed: f.cued && d.wants != f.typ}, !d.owed && (d.wants == "" || d.wants == f.typ)
 	case m.cue == "":
 		return d, true
-	case m.cue == d.left:
-		return debt{left: d.left, wants: d.wants}, true
+	case m.cue == d.left && d.since <= reach:
+		d.owed = false
+		return d, true
 	}
 	for i := range t.facts {
 		if t.facts[i].typ == m.cue && !m.from.placed.has(i) {
-			return debt{d.left, d.owed, m.cue}, d.wants == "" || d.wants == m.cue
+			kept, d.wants = d.wants == "" || d.wants == m.cue, m.cue
+			return d, kept
 		}
 	}
 	return d, false

@@ -10,6 +10,9 @@ const (
 	// slack, and gets a share of that surprise back.
 	slack, refund = 1, 0.7
 
+	// An abrupt end spares the cost of all that should follow, so its surprise counts more.
+	endWeight = 2
+
 	repeatCost = 8  // of naming an entity again where the reference does not
 	cueCost    = 12 // of parting a cue from its value
 	strayCost  = 35 // of giving a fact to the wrong entity
@@ -40,6 +43,9 @@ func (b *beam) keeping(d *draft, part int, surprise, excuse float64) float64 {
 	}
 	if run == 1 {
 		excuse = 0
+	}
+	if part == len(b.parts)-1 {
+		surprise *= endWeight
 	}
 	return fluency(surprise, excuse) + reward*b.style
 }

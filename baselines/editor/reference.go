@@ -13,7 +13,8 @@ import (
 // These are in nats.
 const (
 	slotExcuse = 6  // the most surprise that a reference can excuse at a value or at its end
-	staleCost  = 11 // of keeping a number, for each nat of doubt that it is no value
+	staleCost  = 12 // of keeping a number, for each nat of doubt that it is no value
+	properCost = 6  // of keeping a name that no record lists, such as a day or an arena
 	claimCost  = 12 // of keeping a claim that x gives no grounds for
 )
 
@@ -36,6 +37,12 @@ type spelling struct {
 
 func (m *model) spell(word string) spelling {
 	return spelling{word: word, token: m.writer.word(word), cue: m.habits.cues[fold(word)]}
+}
+
+// isProper reports whether a word has one capital, and training hardly spells it without.
+func (m *model) isProper(word string) bool {
+	initial, size := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(initial) && word[size:] == fold(word[size:]) && m.writer.word(fold(word)).vague()
 }
 
 // A reader takes references apart.
@@ -139,13 +146,18 @@ func (r *reader) split(t template, tags tagging, x corpus.Record) (parts []part)
 		switch s := t.slots[at]; {
 		case corpus.IsNumber(word):
 			typ, typed := r.tagger.likeliest(tags[at])
-			p = part{spellings: []spelling{r.spell(word)}, typ: typ, risk: -staleCost * math.Log(1-typed+1e-9), excuse: slotExcuse}
+			p = part{typ: typ, risk: -staleCost * math.Log(1-typed+1e-9), excuse: slotExcuse}
+			if tupleOf(x, word) == none { // or it would seem to state a tuple twice
+				p.spellings = []spelling{r.spell(word)}
+			}
 		case s != nil:
 			p = part{spellings: slices.Clone(r.standIns[s.Type]), typ: s.Type, again: slices.Contains(t.sentence[:at], word), excuse: slotExcuse}
 		case !r.lexicon.statesFact(word): // A word is excused for being rare, but not for being out of place.
 			p = part{spellings: r.spellings(word), typ: r.lexicon.types[fold(word)], excuse: r.lexicon.rarity(word)}
 			if r.habits.claims.groundless(pairs[at], traits) {
 				p.risk = claimCost
+			} else if r.isProper(word) {
+				p.risk = properCost
 			}
 		}
 		parts = append(parts, p)

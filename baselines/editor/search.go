@@ -24,12 +24,12 @@ type filler struct {
 
 // fillers returns, by id in the writer's vocabulary, a filler or nil.
 func (m *model) fillers() []*filler {
-	const commonRarity, riskPerNat = 4.5, 1.5
+	const commonRarity, riskPerNat = 4.5, 0.5
 	v := m.writer.vocabulary
 	fillers := make([]*filler, v.Len())
 	for id := range fillers {
 		word := v.Token(id)
-		if strings.Contains(word, " ") || m.lexicon.statesFact(word) || v.ID(fold(word)) == nn.Unknown {
+		if word == "" || strings.Contains(word, " ") || m.lexicon.statesFact(word) || m.isProper(word) {
 			continue
 		}
 		fillers[id] = &filler{spelling: m.spell(word)}
