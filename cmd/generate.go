@@ -47,7 +47,7 @@ func (a App) generateCommand() *cobra.Command {
 				return err
 			}
 			w := writer{run, typed.For(run.Data)}
-			var lines []*corpus.Input
+			var lines []*question
 			switch {
 			case flags.Changed("file"):
 				lines, err = w.readFile(file, c.InOrStdin())
@@ -56,7 +56,7 @@ func (a App) generateCommand() *cobra.Command {
 			case flags.Changed("record") && !w.reader.TakesRecords():
 				err = fmt.Errorf("%s has no records, so give --sentence", run.Data.Name)
 			default:
-				lines = make([]*corpus.Input, 1)
+				lines = make([]*question, 1)
 				lines[0], err = w.read(request)
 			}
 			if err != nil {
@@ -108,7 +108,13 @@ type writer struct {
 	reader typed.Reader
 }
 
-func (w writer) read(request typed.Request) (*corpus.Input, error) {
+// A question is an input, with its reference as it was typed.
+type question struct {
+	corpus.Input
+	typed string
+}
+
+func (w writer) read(request typed.Request) (*question, error) {
 	in, err := w.reader.Input(request)
 	switch {
 	case err != nil:
@@ -118,16 +124,16 @@ func (w writer) read(request typed.Request) (*corpus.Input, error) {
 	case in.ReferenceRecord == nil:
 		return nil, errors.New(`this system needs the reference's own record too; give --reference-record, or in a file "| REFERENCE RECORD"`)
 	}
-	return &in, nil
+	return &question{in, request.Reference}, nil
 }
 
 // readFile returns an input for each line, and nil for an empty one.
-func (w writer) readFile(path string, stdin io.Reader) ([]*corpus.Input, error) {
+func (w writer) readFile(path string, stdin io.Reader) ([]*question, error) {
 	lines, err := readLines(path, stdin)
 	if err != nil {
 		return nil, err
 	}
-	inputs := make([]*corpus.Input, len(lines))
+	inputs := make([]*question, len(lines))
 	for i, line := range lines {
 		if len(line) == 0 {
 			continue
@@ -144,11 +150,11 @@ func (w writer) readFile(path string, stdin io.Reader) ([]*corpus.Input, error) 
 }
 
 // answer writes a line for each line, so that the two can be set side by side.
-func (w writer) answer(ctx context.Context, stdout io.Writer, lines []*corpus.Input) error {
+func (w writer) answer(ctx context.Context, stdout io.Writer, lines []*question) error {
 	var inputs []corpus.Input
 	for _, in := range lines {
 		if in != nil {
-			inputs = append(inputs, *in)
+			inputs = append(inputs, in.Input)
 		}
 	}
 	if len(inputs) == 0 {
@@ -161,7 +167,7 @@ func (w writer) answer(ctx context.Context, stdout io.Writer, lines []*corpus.In
 	var text strings.Builder
 	for _, in := range lines {
 		if in != nil {
-			text.WriteString(w.reader.Plain(outputs[0]))
+			text.WriteString(w.reader.Answer(in.typed, outputs[0]))
 			outputs = outputs[1:]
 		}
 		text.WriteByte('\n')

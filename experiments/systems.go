@@ -128,7 +128,7 @@ func (d *draft) update(keys map[string]node, dataset func(node) (corpus.Info, er
 		}
 	}
 	if n, ok := keys["levels"]; ok {
-		if d.levels, err = distinct(n, named(FindLevel)); err != nil {
+		if d.levels, err = distinct(n, named(findLevel)); err != nil {
 			return err
 		}
 	}
@@ -144,8 +144,7 @@ func (d *draft) update(keys map[string]node, dataset func(node) (corpus.Info, er
 	return nil
 }
 
-// FindLevel finds a level by name.
-func FindLevel(name string) (corpus.Level, error) {
+func findLevel(name string) (corpus.Level, error) {
 	return find("level", name, corpus.Levels(), func(l corpus.Level) string { return string(l) })
 }
 

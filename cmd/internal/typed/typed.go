@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
@@ -83,4 +84,31 @@ func (r Reader) sentence(typed string) (in corpus.Input, err error) {
 		return in, fmt.Errorf("the sentence is over the limit of %d tokens; give --file, with one sentence a line", maxSentence)
 	}
 	return in, corpus.CheckText(typed)
+}
+
+// Answer writes an output as ordinary text. Where it only replaces words of a sentence,
+// the rest stays as it was typed, which splitting and joining would not ensure.
+func (r Reader) Answer(reference string, output corpus.Sentence) string {
+	input, rest := r.Tokens(reference), corpus.Fields(reference).String()
+	if r.records || len(input) != len(output) {
+		return r.Plain(output)
+	}
+	var answer strings.Builder
+	for i, token := range input {
+		// Tokens may respell marks, so their letters alone lead through the text.
+		words := strings.FieldsFunc(token, func(c rune) bool { return !unicode.IsLetter(c) })
+		changed := output[i] != token
+		if changed && (len(words) != 1 || words[0] != token) {
+			return r.Plain(output)
+		}
+		for _, word := range words {
+			var before string
+			before, rest, _ = strings.Cut(rest, word)
+			if changed {
+				word = output[i]
+			}
+			answer.WriteString(before + word)
+		}
+	}
+	return answer.String() + rest
 }

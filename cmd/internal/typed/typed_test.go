@@ -1,6 +1,7 @@
 package typed_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,5 +69,18 @@ func TestRefusals(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", line, err, want)
 		}
+	}
+}
+
+func TestAnswerKeepsWhatIsTyped(t *testing.T) {
+	r := typed.For(&corpus.Dataset{Language: &corpus.Language{}})
+	const sentence = "“A kid-friendly kid’s my_var” isn’t 👨\u200d🎨 a:b"
+	output := r.Tokens(sentence)
+	output[slices.Index(output, "kid")] = "child"
+	if got, want := r.Answer(sentence, output), strings.Replace(sentence, "kid’s", "child’s", 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := r.Answer(sentence, corpus.Fields("something else .")); got != "something else." {
+		t.Errorf("got %q", got)
 	}
 }
