@@ -61,7 +61,7 @@ func Builtin() App {
 			metrics.BLEU,
 			metrics.InputBLEU,
 		},
-		OpenGPU:  cuda.Name,
+		OpenGPU:  cuda.Open,
 		Commands: []*cobra.Command{benchCommand()},
 		Kernel:   runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()},
 	}

@@ -98,7 +98,7 @@ func (a App) jobCommand() *cobra.Command {
 }
 
 func (a App) serve(ctx context.Context, c *cobra.Command, ticket runs.Ticket) error {
-	defer collectGarbageSooner()()
+	defer collectGarbageSooner(ticket.Device)()
 	display := newDisplay(c.ErrOrStderr())
 	defer display.close()
 	return ticket.Serve(ctx, func() (*runs.Plan, error) {

@@ -207,16 +207,17 @@ func (j *job) runHere(ctx context.Context, log *runlog.Log, page publisher) erro
 	if fmt.Fprintln(j.stderr, j.summary(tasks)); len(tasks) == 0 {
 		return nil
 	}
-	defer collectGarbageSooner()()
+	defer collectGarbageSooner(j.machine.Device)()
 	return j.follow(ctx, tasks, page, func(w runs.Watcher) error {
 		return runs.Local{Log: log, Machine: j.machine, Limits: j.limits, Watcher: w}.Execute(ctx, tasks)
 	})
 }
 
 // collectGarbageSooner is for training. Models are most of the heap and make little
-// garbage, so Go's default would double their memory to save almost no time.
-func collectGarbageSooner() (restore func()) {
-	if os.Getenv("GOGC") != "" {
+// garbage, so Go's default would double their memory to save almost no time. On a GPU
+// they are not in the heap.
+func collectGarbageSooner(device experiments.Device) (restore func()) {
+	if os.Getenv("GOGC") != "" || device == experiments.CUDA {
 		return func() {}
 	}
 	usual := debug.SetGCPercent(10)

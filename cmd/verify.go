@@ -69,7 +69,7 @@ func (a App) verify(ctx context.Context, progress io.Writer, choice runChoice) (
 	}
 	v.Columns = table.Columns
 	v.Execute = func(ctx context.Context, log *runlog.Log, tasks []*runs.Task) error {
-		defer collectGarbageSooner()()
+		defer collectGarbageSooner(v.Machine.Device)()
 		display := newDisplay(progress)
 		defer display.close()
 		return runs.Local{Log: log, Machine: v.Machine, Limits: v.Machine.Limits(0, 0), Watcher: newWatcher(display, tasks)}.Execute(ctx, tasks)

@@ -60,7 +60,7 @@ func TestGradientsOfTheFullObjective(t *testing.T) {
 }
 
 func TestTheGPUHasTheGradientsAndSentencesOfTheCPU(t *testing.T) {
-	if _, err := cuda.Name(); err != nil {
+	if _, _, err := cuda.Open(); err != nil {
 		t.Skip("no GPU:", err)
 	}
 	for name, n := range networks {

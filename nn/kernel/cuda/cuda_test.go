@@ -173,7 +173,7 @@ func TestEveryKernelHasACase(t *testing.T) {
 }
 
 func newEngine(t *testing.T, bfloat16 bool) *kernel.Engine {
-	if _, err := Name(); err != nil {
+	if _, _, err := Open(); err != nil {
 		t.Skip("no GPU:", err)
 	}
 	e, err := NewEngine(bfloat16)

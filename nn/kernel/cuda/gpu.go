@@ -23,13 +23,14 @@ var source string
 // A gpu is what all the devices of a process share.
 type gpu struct {
 	name            string
+	memory          int64
 	context, module uintptr
 }
 
-// Name opens the first GPU that the driver shows, and returns its name.
-func Name() (string, error) {
+// Open readies the first GPU that the driver shows, and returns its name and its bytes of memory.
+func Open() (name string, memory int64, err error) {
 	g, err := openGPU()
-	return g.name, err
+	return g.name, g.memory, err
 }
 
 var openGPU = sync.OnceValues(func() (g gpu, err error) {
@@ -51,6 +52,7 @@ var openGPU = sync.OnceValues(func() (g gpu, err error) {
 		cu.deviceGetName.call(uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(device)),
 		cu.deviceGetAttribute.call(uintptr(unsafe.Pointer(&major)), majorAttribute, uintptr(device)),
 		cu.deviceGetAttribute.call(uintptr(unsafe.Pointer(&minor)), minorAttribute, uintptr(device)),
+		cu.deviceTotalMem.call(uintptr(unsafe.Pointer(&g.memory)), uintptr(device)),
 		cu.devicePrimaryCtxRetain.call(uintptr(unsafe.Pointer(&g.context)), uintptr(device)),
 	)
 	if err != nil {
