@@ -5,6 +5,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/baselines/advst"
 	"github.com/ctrltext/ctrltext/baselines/attncopy"
+	"github.com/ctrltext/ctrltext/baselines/editor"
 	"github.com/ctrltext/ctrltext/baselines/exec"
 	"github.com/ctrltext/ctrltext/baselines/mast"
 	"github.com/ctrltext/ctrltext/baselines/mueller"
@@ -34,6 +35,7 @@ func Builtin() App {
 			advst.Method,
 			models.LSTM,
 			models.Transformer,
+			editor.Method,
 			unchanged.Method,
 			sampler.Method,
 			formal.Autoencoder,
