@@ -143,7 +143,7 @@ func (d *draft) sentence() (s corpus.Sentence) {
 	for next := (*draft)(nil); d.from != nil; d, next = d.from, d {
 		word := d.word
 		switch {
-		case next == nil:
+		case next == nil || d.fact != none:
 		case next.fact != none && strings.HasPrefix(fold(next.word), fold(word)+"_"): // "the The_Mill"
 			continue
 		case isArticle(word) && (next.fact != none || next.run < 2):

@@ -50,8 +50,8 @@ func (s *settings) Validate() error {
 		return errors.New("style must be from 0 to 100")
 	case s.Hypotheses < 1 || s.Hypotheses > 256:
 		return errors.New("hypotheses must be from 1 to 256")
-	case s.Hidden < 16 || s.Hidden > 1024 || s.Hidden%16 != 0:
-		return errors.New("hidden must be a multiple of 16, from 16 to 1024")
+	case s.Hidden < 2*shapeWidth || s.Hidden > 1024:
+		return errors.New("hidden must be from 32 to 1024")
 	case s.Steps < 1:
 		return errors.New("steps must be at least 1")
 	}

@@ -66,7 +66,6 @@ func newWriter(n network, l *lexicon, train []corpus.Instance, width int) *write
 		}
 	}
 	w.shares[nn.Unknown] = 0
-	const shapeWidth = 16
 	w.wordTable = n.params.Embedding("writer.words", w.vocabulary.Len(), width-shapeWidth)
 	w.shapeTable = n.params.Embedding("writer.shapes", w.shapes.Len(), shapeWidth)
 	w.decoder = n.params.LuongDecoder("writer.decoder", width, shapeWidth)
@@ -74,8 +73,10 @@ func newWriter(n network, l *lexicon, train []corpus.Instance, width int) *write
 	return w
 }
 
-// blur is the share of slots that training makes generic.
-const blur = 0.03
+const (
+	shapeWidth = 16   // the part of a token's embedding that is its shape's
+	blur       = 0.03 // the share of slots that training makes generic
+)
 
 func (w *writer) word(word string) token {
 	if corpus.IsNumber(word) {

@@ -2,7 +2,7 @@ name: reproduce
 title: Table 2 of "Toward Controllable Text Content Manipulation"
 datasets: [nba, restaurant]
 seeds: [1, 2, 3]
-published: table2
+published: [table2, table3]
 systems:
   - {use: attncopy, block: Reference baselines}
   - {use: rule, block: Reference baselines}
@@ -13,6 +13,9 @@ systems:
   - {use: transformer, block: Transformer}
   - {name: transformer+copy, use: transformer, with: {copy: true}, block: Transformer}
   - {name: transformer+copy+cover, use: transformer, with: {copy: true, coverage: 1}, block: Transformer}
+  - {use: editor, sweep: {style: [1, 3, 8]}, block: Not from the paper}
+# Section 6.3's human evaluation, which `ctrltext rate` runs.
+study: {systems: [rule, advst, lstm, lstm+cover], ours: lstm+cover, instances: 80, raters: 3, seed: 1}
 # Section 6.2's conclusions. Each dataset is judged on those of the metrics that it reports.
 claims:
   - says: The proposed models beat the rule-based method on content
