@@ -153,7 +153,7 @@ func checkEdits(t *testing.T, g experiments.Generator) {
 			"Ann_Roe chipped in 12 points .", "Zed_Quill chipped in 31 points [a-z, ]+ 4 rebounds .",
 		},
 	} {
-		if got := generate(t, g, corpus.Input{Record: corpustest.Record(c.record), Reference: corpus.Fields(c.reference)})[0]; !regexp.MustCompile("^"+c.want+"$").MatchString(got.String()) {
+		if got := generate(t, g, corpus.Input{Record: corpustest.Record(c.record), Reference: corpus.Fields(c.reference)})[0]; !regexp.MustCompile("^" + c.want + "$").MatchString(got.String()) {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
 		}
 	}
