@@ -22,7 +22,7 @@ const standInNote = "Each test sentence of a system's first seed gets whole grad
 func (r Report) standIn(ctx context.Context, log *runlog.Log, design *experiments.Study) (Evaluation, error) {
 	v := Evaluation{
 		Link: "Stand-in", Title: "Automatic stand-in for the human evaluation", Notes: []string{standInNote},
-		Warnings: []string{"No person gave these grades. They come from the automatic scores, and do not compare with published ratings."},
+		Warnings: []string{"No person gave these grades. They come from the automatic scores, and do not compare with people's ratings."},
 	}
 	for _, t := range r.Tables {
 		if design == nil || !design.Covers(t.Dataset) {

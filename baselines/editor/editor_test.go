@@ -1,10 +1,13 @@
 package editor
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -185,6 +188,36 @@ func TestPlacesEveryTupleOfAnyInput(t *testing.T) {
 		for i, output := range generate(t, fit(t, s, staged(t, s, train)), inputs...) {
 			checkPlaced(t, inputs[i].Record, output)
 		}
+	}
+}
+
+func TestAnInterruptedTrainingResumesToTheSameWeights(t *testing.T) {
+	data, err := corpus.Load(t.Context(), "sample-restaurant", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stage, env := training{Hidden: 32, Steps: 340}, newEnv(t, data.Train[:1200], 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	updates := 0
+	env.Progress = func(float64) {
+		if updates++; updates == saveEvery+10 {
+			cancel()
+		}
+	}
+	if err := stage.Build(ctx, env); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the interrupted training gave %v", err)
+	}
+	weights := func(env *experiments.Env) []byte {
+		err := stage.Build(t.Context(), env)
+		saved, readErr := os.ReadFile(filepath.Join(env.Dir, weightsFile))
+		if err != nil || readErr != nil {
+			t.Fatal(err, readErr)
+		}
+		return saved
+	}
+	if same := bytes.Equal(weights(env), weights(newEnv(t, env.Train, 1))); !same || updates != stage.Steps+10 {
+		t.Errorf("after %d updates, equal weights: %t", updates, same)
 	}
 }
 

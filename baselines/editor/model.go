@@ -41,7 +41,7 @@ func (m *model) tensors() []nn.Tensor {
 }
 
 func (m *model) learn(ctx context.Context, env *experiments.Env, updates int) error {
-	if err := m.tagger.learn(ctx, env.Train, (updates+3)/4, env.Seed); err != nil {
+	if err := m.tagger.learn(ctx, env, (updates+3)/4); err != nil {
 		return err
 	}
 	var templates []template

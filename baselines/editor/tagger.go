@@ -3,11 +3,13 @@ package editor
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/assign"
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
@@ -74,11 +76,11 @@ func (t *tagger) add(s corpus.Sentence) {
 }
 
 // learn trains on the tokens whose type their record leaves in no doubt.
-func (t *tagger) learn(ctx context.Context, train []corpus.Instance, updates int, seed uint64) error {
+func (t *tagger) learn(ctx context.Context, env *experiments.Env, updates int) error {
 	var labels nn.Labels
-	g, batches := nn.NewGraph(t.engine), nn.NewShuffle(train, batchSize, seed)
+	g, batches := nn.NewGraph(t.engine), nn.NewShuffle(env.Train, batchSize, env.Seed)
 	g.Minimize(t.output.Loss(g, t.encode(g), &labels))
-	return t.minimize(ctx, g, updates, func(update int) {
+	return t.minimize(ctx, filepath.Join(env.Dir, "tagger-state.safetensors"), g, updates, func(update int) {
 		t.tokens.Reset()
 		labels.Reset()
 		for _, in := range batches.Batch(update) {

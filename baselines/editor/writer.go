@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -174,13 +175,12 @@ func (w *writer) tokens(t template) (tokens []token) {
 }
 
 func (w *writer) learn(ctx context.Context, env *experiments.Env, templates []template, updates int) error {
-	const plotEvery = 100
 	var labels nn.Labels
 	b, g := &batch{writer: w}, nn.NewGraph(w.engine)
 	g.Minimize(w.output.Loss(g, b.states(g, b.memory(g)), &labels))
 	batches, r := nn.NewShuffle(templates, batchSize, env.Seed), rand.New(rand.NewPCG(env.Seed, 0))
 	var loss float64
-	return w.minimize(ctx, g, updates, func(update int) {
+	return w.minimize(ctx, filepath.Join(env.Dir, "writer-state.safetensors"), g, updates, func(update int) {
 		b.reset()
 		labels.Reset()
 		for _, t := range batches.Batch(update) {

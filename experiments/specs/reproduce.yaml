@@ -13,7 +13,8 @@ systems:
   - {use: transformer, block: Transformer}
   - {name: transformer+copy, use: transformer, with: {copy: true}, block: Transformer}
   - {name: transformer+copy+cover, use: transformer, with: {copy: true, coverage: 1}, block: Transformer}
-  - {use: editor, sweep: {style: [1, 3, 8]}, block: Not from the paper}
+  - {use: editor, block: Not from the paper}
+  - {name: editor-curve, use: editor, sweep: {style: [1, 3, 8]}, block: Not from the paper}
 # Section 6.3's human evaluation, which `ctrltext rate` runs.
 study: {systems: [rule, advst, lstm, lstm+cover], ours: lstm+cover, instances: 80, raters: 3, seed: 1}
 # Section 6.2's conclusions. Each dataset is judged on those of the metrics that it reports.

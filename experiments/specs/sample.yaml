@@ -4,7 +4,5 @@ name: sample
 title: A quick run on generated data
 datasets: [sample-basketball, sample-restaurant]
 published: none
-study: none
-with: {width: 48, blocks: 2, heads: 3, batch: 16, learning_rate: 0.008, warmup: 20, pretrain: 400, updates: 600, check_every: 50}
-systems:
-  - {name: editor, with: {hidden: 48, steps: 600, hypotheses: 8}}
+with: {width: 48, blocks: 2, heads: 3, batch: 16, learning_rate: 0.008, warmup: 20, pretrain: 400, updates: 600, check_every: 50,
+  hidden: 48, steps: 600, hypotheses: 8}

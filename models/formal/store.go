@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/google/renameio/v2"
 )
@@ -15,7 +16,7 @@ func save[T any](path string, value T) error {
 	if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, encoded.Bytes(), 0o644)
+	return renameio.WriteFile(path, encoded.Bytes(), 0o644, renameio.WithTempDir(filepath.Dir(path)))
 }
 
 func load[T any](path string) (value T, err error) {
