@@ -81,9 +81,16 @@ func (a App) execute(ctx context.Context) error {
 			return err
 		}
 	}
+	return a.root().ExecuteContext(ctx)
+}
+
+func (a App) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "ctrltext",
-		Short:         `Reproduce and extend "Toward Controllable Text Content Manipulation"`,
+		Use:   "ctrltext",
+		Short: "Reproduce and extend research on controllable text generation",
+		Example: "  ctrltext run sample           # a quick run on generated data\n" +
+			"  ctrltext run reproduce        # \"Toward Controllable Text Content Manipulation\"\n" +
+			"  ctrltext run formalization    # \"Unsupervised Controllable Text Formalization\"",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -91,7 +98,8 @@ func (a App) execute(ctx context.Context) error {
 	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), rateCommand())
 	root.AddCommand(statusCommand(), a.verifyCommand(), cleanCommand(), a.jobCommand())
 	root.AddCommand(a.Commands...)
-	return root.ExecuteContext(ctx)
+	addCompletions(root)
+	return root
 }
 
 func (a App) catalog() experiments.Catalog {

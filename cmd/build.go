@@ -16,8 +16,9 @@ func buildCommand() *cobra.Command {
 		difference uint8
 	)
 	command := &cobra.Command{
-		Use:   "build FILE --out DIR",
-		Short: "Make a dataset from RotoWire's JSON, or from a CSV file of records and sentences",
+		Use:     "build FILE --out DIR",
+		Example: "  ctrltext data build cafes.csv --out cafes\n  ctrltext data build games.json --out games",
+		Short:   "Make a dataset from RotoWire's JSON, or from a CSV file of records and sentences",
 		Long: `Make a dataset that a spec can name, as the paper's section 5 and appendix A do.
 
 FILE.json holds RotoWire's games. Any other FILE is CSV with one sentence a row, and

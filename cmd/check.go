@@ -15,11 +15,10 @@ import (
 func (a App) checkCommand() *cobra.Command {
 	var only, set []string
 	c := &cobra.Command{
-		Use:               "check SPEC",
-		Short:             "Check that a spec's systems and metrics keep their contracts, on a little data",
-		Example:           `  ctrltext check mine.yaml --only my-system`,
-		Args:              oneArgument,
-		ValidArgsFunction: completeSpec,
+		Use:     "check SPEC",
+		Short:   "Check that a spec's systems and metrics keep their contracts, on a little data",
+		Example: `  ctrltext check mine.yaml --only my-system`,
+		Args:    oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
 			spec, err := experiments.Load(args[0], a.catalog(), set...)
 			if err != nil {

@@ -12,8 +12,9 @@ import (
 func dataCommand() *cobra.Command {
 	var asJSON bool
 	stats := &cobra.Command{
-		Use:   "stats [DATASET...]",
-		Short: "Print the paper's Table 1, for nba and restaurant unless others are named",
+		Use:     "stats [DATASET...]",
+		Short:   "Print the paper's Table 1, for nba and restaurant unless others are named",
+		Example: "  ctrltext data stats\n  ctrltext data stats sample-restaurant --json",
 		RunE: func(c *cobra.Command, names []string) error {
 			if len(names) == 0 {
 				names = []string{"nba", "restaurant"}
@@ -34,9 +35,10 @@ func dataCommand() *cobra.Command {
 	}
 	stats.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	data := &cobra.Command{
-		Use:   "data",
-		Short: "Work with datasets",
-		Args:  cobra.NoArgs,
+		Use:     "data",
+		Short:   "Work with datasets",
+		Example: "  ctrltext data stats restaurant\n  ctrltext data build cafes.csv --out cafes",
+		Args:    cobra.NoArgs,
 		// Without this, cobra answers a misspelt subcommand with help and status 0.
 		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
 	}

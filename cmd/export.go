@@ -1,8 +1,6 @@
 package cmd
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/ctrltext/ctrltext/baselines/exec"
@@ -12,12 +10,13 @@ import (
 
 func exportCommand() *cobra.Command {
 	var (
-		split  string
+		split  = "test"
 		reader experiments.Method // what the export is for
 	)
 	c := &cobra.Command{
-		Use:   "export DATASET",
-		Short: "Print a split as JSON Lines, for a system that runs elsewhere",
+		Use:     "export DATASET",
+		Example: "  ctrltext data export restaurant > test.jsonl\n  ctrltext data export restaurant --split train > train.jsonl",
+		Short:   "Print a split as JSON Lines, for a system that runs elsewhere",
 		Long: "Print a split as JSON Lines, for a system that runs elsewhere.\n\n" +
 			"As for every system, only the training split has the human sentences.",
 		Args: oneArgument,
@@ -32,15 +31,13 @@ func exportCommand() *cobra.Command {
 				lines = exec.Examples(data.Train)
 			case "dev":
 				lines = exec.Questions(runs.InputsFor(reader, data.Dev))
-			case "test":
-				lines = exec.Questions(runs.InputsFor(reader, data.Test))
 			default:
-				return fmt.Errorf("unknown split %q; choose from train, dev, test", split)
+				lines = exec.Questions(runs.InputsFor(reader, data.Test))
 			}
 			return exec.WriteLines(c.OutOrStdout(), lines)
 		},
 	}
-	c.Flags().StringVar(&split, "split", "test", "train, dev or test")
+	choiceFlag(c, "split", &split, "the part of the data", "train", "dev", "test")
 	c.Flags().BoolVar(&reader.NeedsReferenceRecord, "reference-record", false,
 		"add the reference's own record x′ to dev and test; the outputs then need reference_record: true")
 	return c

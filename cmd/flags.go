@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/ctrltext/ctrltext/experiments"
 )
 
 // A oneOf is a flag that takes one of a few words.
@@ -36,9 +34,4 @@ func choiceFlag[T ~string](c *cobra.Command, name string, value *T, usage string
 	}
 	c.Flags().Var(flag, name, usage)
 	cobra.CheckErr(c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.choices, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-// completeSpec offers the shipped specs. The shell offers files where none fits.
-func completeSpec(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return slices.DeleteFunc(experiments.Shipped(), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func reportCommand() *cobra.Command {
-	var out, format string
+	out, format := "", "text"
 	c := &cobra.Command{
 		Use:     "report NAME",
 		Short:   "Show an experiment's results so far, from the log",
@@ -47,19 +47,17 @@ func reportCommand() *cobra.Command {
 				return report.WriteCSV(w)
 			case "json":
 				return report.WriteJSON(w)
-			case "html":
+			default:
 				if err := p.write(c.Context(), report); err != nil {
 					return err
 				}
 				_, err := fmt.Fprintln(w, p.path)
 				return err
-			default:
-				return fmt.Errorf("unknown format %q; choose from text, html, md, latex, csv, json", format)
 			}
 		},
 	}
 	outFlag(c, &out)
-	c.Flags().StringVar(&format, "format", "text", "text, md, latex, csv, json, or html, which writes the page and prints its path")
+	choiceFlag(c, "format", &format, "html writes the page and prints its path", "text", "html", "md", "latex", "csv", "json")
 	return c
 }
 

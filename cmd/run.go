@@ -38,8 +38,7 @@ func (a App) runCommand() *cobra.Command {
 		Example: `  ctrltext run sample
   ctrltext run reproduce --only lstm+cover --set seeds=1
   ctrltext run paper --on slurm --device cuda --partition gpu --time 4:00:00 --array-limit 8`,
-		Args:              oneArgument,
-		ValidArgsFunction: completeSpec,
+		Args: oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
 			o.request.Spec = args[0]
 			j, err := a.newJob(c, o)
