@@ -30,7 +30,8 @@ caveats:
   - topic: Scorers
     text: >-
       The authors' word vectors and language model cannot be had. Ours learn from about two million words, so
-      relatedness and LM score compare with the poster's only loosely.
+      relatedness and LM score compare with the poster's only loosely. Relatedness is high both for a copy and for
+      an output that changes most words, so read it beside BLEU to the input.
   - topic: Networks
     text: >-
       By default the networks are much smaller than the authors'. They also copy from their input, and are told how
