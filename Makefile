@@ -9,7 +9,7 @@ DIST = ctrltext-$(shell go env GOOS)-$(shell go env GOARCH)
 LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build reproduce test lint charts dist test-arm64 generate bench
+.PHONY: build reproduce test lint charts dist results test-arm64 generate bench
 
 build:
 	go build -o bin/ctrltext ./cmd/ctrltext
@@ -37,6 +37,11 @@ dist:
 	cp "$$from/$(CHART_SCRIPT)" dist/$(DIST)/bundle/$(CHART_SCRIPT)
 	cp -R README.md LICENSE CITATION.cff docs dist/$(DIST)
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+
+# Needs the finished experiments that the page names.
+results: build
+	awk -v report='bin/ctrltext report --format md $(ARGS)' -f docs/results.awk docs/results.md > bin/results.md
+	mv bin/results.md docs/results.md
 
 test:
 	go test ./...

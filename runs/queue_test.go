@@ -66,7 +66,10 @@ func TestEstimate(t *testing.T) {
 
 func TestRunsThatShareAGPUFitItsMemory(t *testing.T) {
 	q := newQueue([]*Task{{memory: 1 << 30}, {memory: 1 << 30}, {memory: 1 << 30}}, Machine{Cores: 16, Memory: 64 << 30, GPUMemory: 8 << 30}.Limits(0, 0))
-	if q.start() == nil || q.start() == nil || q.start() != nil {
+	for range 3 {
+		q.start()
+	}
+	if len(q.running) != 2 {
 		t.Errorf("%d runs have started, want 2", len(q.running))
 	}
 }
