@@ -7,6 +7,8 @@ systems:
   - {use: copy, block: Reference rows}
   - {use: autoencoder, block: Reference rows}
   - {use: skyline, block: Reference rows, datasets: [simplification]}
+  # Its default was chosen on dev. This row has the budget of with-predictor.
+  - {name: skyline-long, use: skyline, with: {updates: 2500}, block: Reference rows, datasets: [simplification]}
   - {use: sampler, levels: [mid, high], block: No network}
   # The sampler as exploration runs it, which is what the networks learn from.
   - {name: bold-sampler, use: sampler, with: {trust: 0.0000001}, levels: [mid, high], block: No network}
