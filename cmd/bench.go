@@ -32,7 +32,7 @@ func benchCommand() *cobra.Command {
 			}
 			name, onGPU := kernel.Name(), bench.Device == experiments.CUDA
 			if onGPU {
-				if name, _, err = cuda.Open(); err != nil {
+				if name, err = cuda.Name(); err != nil {
 					return err
 				}
 			}

@@ -63,7 +63,7 @@ func Builtin() App {
 			metrics.BLEU,
 			metrics.InputBLEU,
 		},
-		OpenGPU:  cuda.Open,
+		OpenGPU:  cuda.Name,
 		Commands: []*cobra.Command{benchCommand()},
 		Kernel:   runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()},
 	}

@@ -25,6 +25,6 @@ func (a App) machine(device experiments.Device) (runs.Machine, error) {
 	if a.OpenGPU == nil {
 		return m, errors.New("this program has no support for GPUs; use --device cpu")
 	}
-	m.GPU, m.GPUMemory, err = a.OpenGPU()
+	m.GPU, err = a.OpenGPU()
 	return m, err
 }

@@ -84,7 +84,7 @@ func TestMain(m *testing.M) {
 				return length{}, nil
 			},
 		}, rankMetric},
-		OpenGPU: func() (string, int64, error) { return "", 0, errors.New("no GPU answers") },
+		OpenGPU: func() (string, error) { return "", errors.New("no GPU answers") },
 	}
 	testscript.Main(m, map[string]func(){
 		"ctrltext": func() { os.Exit(app.Main()) },

@@ -60,7 +60,7 @@ func TestGradientsOfTheFullObjective(t *testing.T) {
 }
 
 func TestTheGPUHasTheGradientsAndSentencesOfTheCPU(t *testing.T) {
-	if _, _, err := cuda.Open(); err != nil {
+	if _, err := cuda.Name(); err != nil {
 		t.Skip("no GPU:", err)
 	}
 	for name, n := range networks {

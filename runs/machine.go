@@ -42,13 +42,12 @@ func (k Kernel) settle(precision experiments.Precision) (experiments.Precision, 
 
 // A Machine is where work is done.
 type Machine struct {
-	Host      string `json:"host"`
-	Platform  string `json:"platform"`
-	Cores     int    `json:"cores"`
-	Memory    int64  `json:"memory"`
-	Kernel    Kernel `json:"kernel"`
-	GPU       string `json:"gpu,omitempty"`
-	GPUMemory int64  `json:"gpu_memory,omitempty"`
+	Host     string `json:"host"`
+	Platform string `json:"platform"`
+	Cores    int    `json:"cores"`
+	Memory   int64  `json:"memory"`
+	Kernel   Kernel `json:"kernel"`
+	GPU      string `json:"gpu,omitempty"`
 	// Device is where Accelerated methods run.
 	Device experiments.Device `json:"-"`
 }

@@ -25,9 +25,6 @@ func (m Machine) Limits(jobs, threads int) Limits {
 	if jobs == 0 {
 		// A quarter is left for the datasets, the collector and other programs.
 		limits.Jobs, limits.Memory = max(m.Cores/max(threads, 1), 1), m.Memory/4*3
-		if m.GPUMemory > 0 { // A GPU searches more rows at once, which doubles a footprint.
-			limits.Memory = min(limits.Memory, m.GPUMemory/3)
-		}
 	}
 	return limits
 }

@@ -63,13 +63,3 @@ func TestEstimate(t *testing.T) {
 		t.Errorf("got %v; a second thread should help, but not twofold", got)
 	}
 }
-
-func TestRunsThatShareAGPUFitItsMemory(t *testing.T) {
-	q := newQueue([]*Task{{memory: 1 << 30}, {memory: 1 << 30}, {memory: 1 << 30}}, Machine{Cores: 16, Memory: 64 << 30, GPUMemory: 8 << 30}.Limits(0, 0))
-	for range 3 {
-		q.start()
-	}
-	if len(q.running) != 2 {
-		t.Errorf("%d runs have started, want 2", len(q.running))
-	}
-}

@@ -107,7 +107,7 @@ func NewOn(t *testing.T, device experiments.Device, method experiments.Method, s
 	t.Helper()
 	precision := experiments.Float32
 	if device == experiments.CUDA {
-		if _, _, err := cuda.Open(); err != nil {
+		if _, err := cuda.Name(); err != nil {
 			t.Skip("no GPU:", err)
 		}
 		precision = experiments.BFloat16

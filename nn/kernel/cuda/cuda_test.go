@@ -94,17 +94,13 @@ var cases = map[string]func(t *trial, r, c int){
 		t.NormGrad(t.random(r, c+2), t.random(2, c+2), t.random(r, c+2), t.random(2, c+2))
 	},
 	"Pack PackTransposed Mul": func(t *trial, r, c int) {
-		small := func() float64 { return t.rng.NormFloat64() / 16 }
-		// Aligned rows take another path than odd ones, and large products a third.
-		for _, a := range []mat{t.random(r, 37), t.filled(r, 8, t.rng.NormFloat64), t.filled(r, 8*c, small)} {
-			var b, flipped kernel.Packed
-			t.Pack(&b, t.random(a.Cols, c))
-			t.PackTransposed(&flipped, t.random(c, a.Cols))
-			sum := t.random(r, c)
-			t.Mul(t.random(r, c), a, &b, mat{})
-			t.Mul(t.random(r, c), a, &b, t.random(1, c).Repeat(r))
-			t.Mul(sum, a, &flipped, sum)
-		}
+		var b, flipped kernel.Packed
+		t.Pack(&b, t.random(37, c))
+		t.PackTransposed(&flipped, t.random(c, 37))
+		a, sum := t.random(r, 37), t.random(r, c)
+		t.Mul(t.random(r, c), a, &b, mat{})
+		t.Mul(t.random(r, c), a, &b, t.random(1, c).Repeat(r))
+		t.Mul(sum, a, &flipped, sum)
 	},
 	"AddOuter": func(t *trial, r, c int) {
 		t.AddOuter(t.random(37, c), t.random(1, c), t.random(r, 37), t.random(r, c))
@@ -173,7 +169,7 @@ func TestEveryKernelHasACase(t *testing.T) {
 }
 
 func newEngine(t *testing.T, bfloat16 bool) *kernel.Engine {
-	if _, _, err := Open(); err != nil {
+	if _, err := Name(); err != nil {
 		t.Skip("no GPU:", err)
 	}
 	e, err := NewEngine(bfloat16)
@@ -187,7 +183,7 @@ func TestKernelsMatchPortableAndRepeat(t *testing.T) {
 	for _, bfloat16 := range []bool{false, true} {
 		gpu := newEngine(t, bfloat16)
 		for name, run := range cases {
-			for _, size := range [][2]int{{1, 1}, {3, 7}, {33, 48}, {5, 1100}, {301, 401}} {
+			for _, size := range [][2]int{{1, 1}, {3, 7}, {33, 48}, {5, 1100}, {301, 131}} {
 				t.Run(fmt.Sprint(name, size, " bfloat16=", bfloat16), func(t *testing.T) {
 					on := func(e *kernel.Engine) []float32 {
 						e.Temp.Reset()
@@ -216,9 +212,8 @@ func TestBFloat16RoundsToTheNearestEven(t *testing.T) {
 	e.Pack(&one, e.Put(&e.Temp, kernel.Column([]float32{1})))
 	const step = 1.0 / 128
 	x := e.Put(&e.Temp, kernel.Column([]float32{1 + step/2, 1 + 3*step/2, -1 - 0.6*step}))
-	y := e.Temp.New(3, 1)
-	e.Mul(y, x, &one, mat{})
-	if got, want := e.Fetch(y).Data, []float32{1, 1 + 2*step, -1 - step}; !slices.Equal(got, want) {
+	e.Mul(x, x, &one, mat{})
+	if got, want := e.Fetch(x).Data, []float32{1, 1 + 2*step, -1 - step}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

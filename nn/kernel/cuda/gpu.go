@@ -23,14 +23,13 @@ var source string
 // A gpu is what all the devices of a process share.
 type gpu struct {
 	name            string
-	memory          int64
 	context, module uintptr
 }
 
-// Open readies the first GPU that the driver shows, and returns its name and its bytes of memory.
-func Open() (name string, memory int64, err error) {
+// Name opens the first GPU that the driver shows, and returns its name.
+func Name() (string, error) {
 	g, err := openGPU()
-	return g.name, g.memory, err
+	return g.name, err
 }
 
 var openGPU = sync.OnceValues(func() (g gpu, err error) {
@@ -52,7 +51,6 @@ var openGPU = sync.OnceValues(func() (g gpu, err error) {
 		cu.deviceGetName.call(uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(device)),
 		cu.deviceGetAttribute.call(uintptr(unsafe.Pointer(&major)), majorAttribute, uintptr(device)),
 		cu.deviceGetAttribute.call(uintptr(unsafe.Pointer(&minor)), minorAttribute, uintptr(device)),
-		cu.deviceTotalMem.call(uintptr(unsafe.Pointer(&g.memory)), uintptr(device)),
 		cu.devicePrimaryCtxRetain.call(uintptr(unsafe.Pointer(&g.context)), uintptr(device)),
 	)
 	if err != nil {

@@ -62,11 +62,10 @@ func (f function) call(args ...uintptr) error {
 // The functions have the names that NVIDIA's manuals give them, less the library's prefix.
 var (
 	cu struct {
-		deviceGet, deviceGetName, deviceGetAttribute, deviceTotalMem  function
-		init, devicePrimaryCtxRetain, ctxSetCurrent                   function
-		moduleLoadData, moduleGetFunction, launchKernel               function
-		streamCreate, streamDestroy, streamSynchronize                function
-		memAlloc, memFree, memAllocHost, memFreeHost, memcpyHtoDAsync function
+		init, deviceGet, deviceGetName, deviceGetAttribute, devicePrimaryCtxRetain, ctxSetCurrent function
+		moduleLoadData, moduleGetFunction, launchKernel                                           function
+		streamCreate, streamDestroy, streamSynchronize                                            function
+		memAlloc, memFree, memAllocHost, memFreeHost, memcpyHtoDAsync                             function
 	}
 	nvrtc struct {
 		createProgram, compileProgram, destroyProgram            function
@@ -87,7 +86,7 @@ func loadDriver() error {
 		getErrorString(status, &text)
 		return fmt.Sprintf("%s (error %d)", unix.BytePtrToString(text), status)
 	}
-	cu.init, cu.deviceGet, cu.deviceTotalMem = l.function("cuInit"), l.function("cuDeviceGet"), l.function("cuDeviceTotalMem_v2")
+	cu.init, cu.deviceGet = l.function("cuInit"), l.function("cuDeviceGet")
 	cu.deviceGetName, cu.deviceGetAttribute = l.function("cuDeviceGetName"), l.function("cuDeviceGetAttribute")
 	cu.devicePrimaryCtxRetain, cu.ctxSetCurrent = l.function("cuDevicePrimaryCtxRetain"), l.function("cuCtxSetCurrent")
 	cu.moduleLoadData, cu.moduleGetFunction = l.function("cuModuleLoadData"), l.function("cuModuleGetFunction")

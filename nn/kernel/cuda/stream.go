@@ -17,10 +17,7 @@ type stream struct {
 	handle, blas uintptr
 	kernels      map[string]uintptr
 	owned        *[]resource
-
-	queue   []func() error
-	issued  chan struct{} // is closed when all that has left the queue is issued
-	failure error
+	queue        []func() error
 
 	// The table is host memory that the GPU can reach, and mirror its copy on the GPU.
 	// Its length is the part in use, of which the first words have been sent.
@@ -93,38 +90,27 @@ func (s *stream) allocate(with, free function, bytes uintptr) (memory unsafe.Poi
 
 func (s *stream) enqueue(command func() error) {
 	if s.queue = append(s.queue, command); len(s.queue) == heldBack {
-		go s.take()() // Issuing takes as long as all the rest, so another core does it.
+		s.flush()
 	}
 }
 
-// take empties the queue, and returns a function that issues what it held, once all
-// earlier commands are issued. Only one such function at a time touches s.failure.
-func (s *stream) take() func() {
-	commands, fresh, to := s.queue, s.table[s.sent:], s.mirrored(s.sent)
-	before, issued := s.issued, make(chan struct{})
-	s.queue, s.sent, s.issued = make([]func() error, 0, heldBack), len(s.table), issued
-	return func() {
-		defer close(issued)
-		if before != nil {
-			<-before
+func (s *stream) flush() {
+	s.must(func() (err error) {
+		if fresh := s.table[s.sent:]; len(fresh) > 0 {
+			err = cu.memcpyHtoDAsync.call(s.mirrored(s.sent), uintptr(unsafe.Pointer(&fresh[0])), uintptr(len(fresh))*wordSize, s.handle)
 		}
-		s.failure = s.do(func() error {
-			err := s.failure
-			if err == nil && len(fresh) > 0 {
-				err = cu.memcpyHtoDAsync.call(to, uintptr(unsafe.Pointer(&fresh[0])), uintptr(len(fresh))*wordSize, s.handle)
-			}
-			for i := 0; err == nil && i < len(commands); i++ {
-				err = commands[i]()
-			}
-			return err
-		})
-	}
+		for _, command := range s.queue {
+			err = cmp.Or(err, command())
+		}
+		s.queue, s.sent = s.queue[:0], len(s.table)
+		return err
+	})
 }
 
 // wait returns when all commands are done. The table is then free, but still readable.
 func (s *stream) wait() {
-	s.take()()
-	s.must(func() error { return cmp.Or(s.failure, cu.streamSynchronize.call(s.handle)) })
+	s.flush()
+	s.must(func() error { return cu.streamSynchronize.call(s.handle) })
 	s.table, s.sent = s.table[:0], 0
 }
 
