@@ -99,10 +99,11 @@ func TestTheManualsSpecsLoad(t *testing.T) {
 			if !regexp.MustCompile(`(?m)^(extends|datasets):`).MatchString(spec) {
 				spec = "extends: reproduce\n" + spec
 			}
-			// The pages name a dataset that the reader has built.
+			// The pages name a dataset that the reader has built, and vectors that they have got.
 			spec = strings.NewReplacer("data/cafes", "nba", "cafes", "nba").Replace(spec)
 			path := filepath.Join(t.TempDir(), "shown.yaml")
-			if err := os.WriteFile(path, []byte(spec), 0o600); err != nil {
+			vectors := filepath.Join(filepath.Dir(path), "glove.6B.100d.txt")
+			if err := errors.Join(os.WriteFile(path, []byte(spec), 0o600), os.WriteFile(vectors, []byte("big 1 0\nlarge 1 1\n"), 0o600)); err != nil {
 				t.Fatal(err)
 			}
 			if _, err := experiments.Load(path, Builtin().catalog()); err != nil {
