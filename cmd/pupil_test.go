@@ -3,6 +3,7 @@ package cmd_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -36,13 +37,13 @@ func (p *pupil) Fit(ctx context.Context, env *experiments.Env) (experiments.Gene
 	return &parrot{Words: int(env.Seed) + len(os.Getenv("DRIFT"))}, err
 }
 
-// pause waits as long as the file hold-NAME exists, and shows that with held-NAME.
+// pause waits as long as the file hold-NAME exists, and shows that with held-NAME and held-NAME.PID.
 func pause(ctx context.Context, name string) error {
 	for ctx.Err() == nil {
 		if _, err := os.Stat("hold-" + name); err != nil {
 			break
 		}
-		if err := os.WriteFile("held-"+name, nil, 0o666); err != nil {
+		if err := errors.Join(os.WriteFile("held-"+name, nil, 0o666), os.WriteFile(fmt.Sprint("held-", name, ".", os.Getpid()), nil, 0o666)); err != nil {
 			return err
 		}
 		time.Sleep(20 * time.Millisecond)
