@@ -25,7 +25,7 @@ func (r Recipe) newLoop(env *experiments.Env, newObjective func(*Model) Objectiv
 // Train goes on from pretraining with a system's own objective, and returns the
 // checkpoint that scores best on dev.
 func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective func(*Model) Objective) (experiments.Generator, error) {
-	err := TrainOnce(env.Dir, func() error {
+	return TrainOnce(ctx, env, r, func() error {
 		model, loop, err := r.newLoop(env, newObjective)
 		if err != nil {
 			return err
@@ -33,10 +33,6 @@ func (r Recipe) Train(ctx context.Context, env *experiments.Env, newObjective fu
 		loop.Writer = model.NewSearcher(r.Decoding)
 		return loop.Train(ctx)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return r.Load(ctx, env)
 }
 
 // Load implements experiments.Loader.

@@ -50,17 +50,21 @@ type Loop struct {
 	bestScore, sinceBest nn.Scalar
 }
 
-// TrainOnce calls train, which should end in Loop.Train, unless dir holds its result.
-func TrainOnce(dir string, train func() error) error {
-	_, err := os.Stat(filepath.Join(dir, weightsFile))
+// TrainOnce calls train, which should end in Loop.Train, unless env.Dir holds its result.
+// It returns what system then loads.
+func TrainOnce(ctx context.Context, env *experiments.Env, system experiments.Loader, train func() error) (experiments.Generator, error) {
+	_, err := os.Stat(filepath.Join(env.Dir, weightsFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		err = train()
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// The optimiser's state is most of a run's disk space, and is needed no more.
-	return os.RemoveAll(filepath.Join(dir, stateFile))
+	if err := os.RemoveAll(filepath.Join(env.Dir, stateFile)); err != nil {
+		return nil, err
+	}
+	return system.Load(ctx, env)
 }
 
 // LoadTrained reads the weights that Loop.Train chose.

@@ -68,10 +68,7 @@ func (s system) train(ctx context.Context, env *experiments.Env) error {
 }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
-	if err := models.TrainOnce(env.Dir, func() error { return s.train(ctx, env) }); err != nil {
-		return nil, err
-	}
-	return s.Load(ctx, env)
+	return models.TrainOnce(ctx, env, s, func() error { return s.train(ctx, env) })
 }
 
 func (s system) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {

@@ -90,13 +90,11 @@ func (c controllable) Estimate(size experiments.Size, precision experiments.Prec
 }
 
 func (c controllable) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
-	if err := models.TrainOnce(env.Dir, func() error { return c.train(ctx, env) }); err != nil {
+	writer, err := models.TrainOnce(ctx, env, c, func() error { return c.train(ctx, env) })
+	if err != nil {
 		return nil, err
 	}
-	if err := os.RemoveAll(filepath.Join(env.Dir, exploredDir)); err != nil {
-		return nil, err
-	}
-	return c.Load(ctx, env)
+	return writer, os.RemoveAll(filepath.Join(env.Dir, exploredDir))
 }
 
 func (c controllable) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
