@@ -39,14 +39,16 @@ type Speed struct {
 }
 
 func (b Benchmark) system() (p proposed, err error) {
-	t := defaultTransformer()
-	t.Width, t.Batch, t.Copy, t.Coverage, t.Anneal = b.Dim, b.Batch, true, 1, false
+	resize := func(p *proposed) { p.Width, p.Batch, p.Copy, p.Coverage, p.Anneal = b.Dim, b.Batch, true, 1, false }
 	switch b.Arch {
 	case "transformer":
-		return t.resolved(), t.Validate()
+		t := defaultTransformer()
+		resize(&t.proposed)
+		return t.proposed, t.Validate()
 	case "lstm":
-		t.Dropout = DefaultRecipe().Dropout
-		return t.proposed, t.proposed.Validate()
+		p = defaultProposed()
+		resize(&p)
+		return p, p.Validate()
 	}
 	return p, fmt.Errorf("the architecture is %q, but must be lstm or transformer", b.Arch)
 }
@@ -96,7 +98,7 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 	}
 	seconds, instances := time.Since(start).Seconds(), float64(b.Updates*b.Batch)
 	size := experiments.Size{Words: model.generator.Outputs(), SentenceLength: float64(tokens)/instances/2 - 1, RecordLength: float64(tuples) / instances / 2}
-	speed.TrainTokens, speed.TrainGFLOPs = float64(tokens)/seconds, instances*p.update(size, jointPasses)/seconds/1e9
+	speed.TrainTokens, speed.TrainGFLOPs = float64(tokens)/seconds, instances*p.update(size, p.Passes)/seconds/1e9
 
 	var inputs []corpus.Input
 	for _, in := range data.Test[:min(b.Sentences, len(data.Test))] {

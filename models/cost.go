@@ -51,32 +51,32 @@ func (n Network) timeFor(flop float64, precision experiments.Precision) time.Dur
 	return nn.TimeFor(flop, precision == experiments.BFloat16) + nn.TimeFor(flop*between, true)
 }
 
-// TimeFor estimates a run, without its pretraining, whose objective makes these passes.
-func (r Recipe) TimeFor(p Passes, size experiments.Size, precision experiments.Precision) time.Duration {
+// Estimate implements experiments.Estimator.
+func (r Recipe) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
 	updates := r.Updates - r.Pretrain
 	searches := size.Test + size.Dev*((updates+r.CheckEvery-1)/r.CheckEvery)
-	return r.timeFor(float64(updates*r.Batch)*r.update(size, p)+float64(searches)*r.search(size, r.Beam), precision)
+	return r.timeFor(float64(updates*r.Batch)*r.update(size, r.Passes)+float64(searches)*r.search(size, r.Beam), precision)
 }
 
-// MemoryFor estimates the peak memory of such a run, in bytes.
-func (r Recipe) MemoryFor(p Passes, size experiments.Size) int64 {
+// Footprint implements experiments.Footprinter.
+func (r Recipe) Footprint(size experiments.Size) int64 {
 	const (
 		perWeight     = 24 // with its gradient, two moments, and packed both ways
 		perActivation = 12 // for each of the weights that a token meets, over the width
 		rest          = 60 << 20
 	)
 	encoder, decoder, generator := r.weights(size)
-	activations := float64(r.Batch) * r.forward(size, Passes{Encoded: p.Encoded, Decoded: p.Decoded}) / 2 / float64(r.Width)
+	activations := float64(r.Batch) * r.forward(size, Passes{Encoded: r.Passes.Encoded, Decoded: r.Passes.Decoded}) / 2 / float64(r.Width)
 	return int64(perWeight*(2*encoder+decoder+2*generator)+perActivation*activations) + rest
 }
 
-// OnePass is the work of Eq. 2 or Eq. 3 alone.
-var OnePass = Passes{Encoded: 1, Decoded: 1, Scored: 1}
+// onePass is the work of Eq. 2 or Eq. 3 alone.
+var onePass = Passes{Encoded: 1, Decoded: 1, Scored: 1}
 
 func (p pretraining) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return p.timeFor(float64(p.Updates*p.Batch)*p.update(size, OnePass), precision)
+	return p.timeFor(float64(p.Updates*p.Batch)*p.update(size, onePass), precision)
 }
 
 func (p pretraining) Footprint(size experiments.Size) int64 {
-	return p.recipe().MemoryFor(OnePass, size)
+	return p.recipe().Footprint(size)
 }

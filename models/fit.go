@@ -62,7 +62,7 @@ func (r Recipe) Stage() experiments.Stage {
 }
 
 func (p pretraining) recipe() Recipe {
-	return Recipe{Network: p.Network, Optimizer: p.Optimizer, Budget: Budget{Pretrain: p.Updates}}
+	return Recipe{Network: p.Network, Optimizer: p.Optimizer, Budget: Budget{Pretrain: p.Updates}, Passes: onePass}
 }
 
 // objective is Eq. 3, or Eq. 2 for a network with no reference to reconstruct.

@@ -23,10 +23,7 @@ const (
 	weightsFile = "model.safetensors"
 )
 
-const (
-	plotEvery = 25               // updates
-	saveEvery = 45 * time.Second // the most work that a kill can lose
-)
+const plotEvery = 25 // updates
 
 // A Loop trains any network. What it does next depends only on its state and the
 // seed, so a resumed run ends as an unbroken one would.
@@ -167,7 +164,7 @@ func (l *Loop) save() error { return nn.Save(filepath.Join(l.Env.Dir, stateFile)
 // run trains up to update last, from saved state if there is any, and calls after
 // for each update. Progress is counted from update first.
 func (l *Loop) run(ctx context.Context, first, last int, after func(update int) error) error {
-	if err := nn.Load(filepath.Join(l.Env.Dir, stateFile), l.state()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := nn.Resume(filepath.Join(l.Env.Dir, stateFile), l.state()); err != nil {
 		return err
 	}
 	for saved := time.Now(); l.adam.Updates() < last && !l.outOfPatience(); {
@@ -181,7 +178,7 @@ func (l *Loop) run(ctx context.Context, first, last int, after func(update int) 
 			return err
 		}
 		l.Env.Progress(float64(l.adam.Updates()-first) / float64(last-first))
-		if time.Since(saved) > saveEvery {
+		if time.Since(saved) > nn.SaveEvery {
 			if err := l.save(); err != nil {
 				return err
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 )
@@ -39,9 +38,11 @@ type proposed struct {
 	Coverage float32 `json:"coverage"`
 }
 
-var jointPasses = Passes{Encoded: 1, Decoded: 2, Scored: 2}
-
-func defaultProposed() proposed { return proposed{Recipe: DefaultRecipe(), Lambda: 0.2} }
+func defaultProposed() proposed {
+	p := proposed{Recipe: DefaultRecipe(), Lambda: 0.2}
+	p.Passes = Passes{Encoded: 1, Decoded: 2, Scored: 2}
+	return p
+}
 
 func (p proposed) Validate() error {
 	if p.Coverage > 0 && !p.Copy {
@@ -52,54 +53,29 @@ func (p proposed) Validate() error {
 
 func (p proposed) objective(m *Model) Objective { return Joint(m, p.Lambda, p.Coverage) }
 
-func (p proposed) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return p.TimeFor(jointPasses, size, precision)
-}
-
-func (p proposed) Footprint(size experiments.Size) int64 { return p.MemoryFor(jointPasses, size) }
-
 func (p proposed) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return p.Train(ctx, env, p.objective)
 }
 
+// proposedTransformer lets specs set the two fields of its Network that an LSTM lacks.
 type proposedTransformer struct {
 	proposed
-	Blocks int `json:"blocks"`
-	Heads  int `json:"heads"`
+	Blocks *int `json:"blocks"`
+	Heads  *int `json:"heads"`
 }
 
 func defaultTransformer() *proposedTransformer {
-	t := &proposedTransformer{proposed: defaultProposed(), Blocks: 3, Heads: 8}
-	t.Copy, t.Dropout = false, 0.1
+	t := &proposedTransformer{proposed: defaultProposed()}
+	n := &t.Network
+	n.Blocks, n.Heads, n.Copy, n.Dropout = 3, 8, false, 0.1
+	t.Blocks, t.Heads = &n.Blocks, &n.Heads
 	return t
 }
 
-func (t proposedTransformer) resolved() proposed {
-	t.Network.Blocks, t.Network.Heads = t.Blocks, t.Heads
-	return t.proposed
-}
-
-func (t proposedTransformer) Validate() error {
-	if t.Heads < 1 || t.Width%t.Heads != 0 {
-		return fmt.Errorf("heads is %d, but must divide width, which is %d", t.Heads, t.Width)
+func (t *proposedTransformer) Validate() error {
+	n := t.Network
+	if n.Heads < 1 || n.Width%n.Heads != 0 {
+		return fmt.Errorf("heads is %d, but must divide width, which is %d", n.Heads, n.Width)
 	}
-	return errors.Join(t.proposed.Validate(), Within("blocks", t.Blocks, 1, 24))
-}
-
-func (t proposedTransformer) Stage() experiments.Stage { return t.resolved().Stage() }
-
-func (t proposedTransformer) Load(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
-	return t.resolved().Load(ctx, env)
-}
-
-func (t proposedTransformer) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return t.resolved().TimeFor(jointPasses, size, precision)
-}
-
-func (t proposedTransformer) Footprint(size experiments.Size) int64 {
-	return t.resolved().MemoryFor(jointPasses, size)
-}
-
-func (t proposedTransformer) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
-	return t.resolved().Fit(ctx, env)
+	return errors.Join(t.proposed.Validate(), Within("blocks", n.Blocks, 1, 24))
 }

@@ -17,9 +17,9 @@ type RoundTrip struct {
 
 // DefaultRoundTrip does not copy. It has noise, because otherwise repeating the
 // reference satisfies both losses, and the model never learns to read the record.
-func DefaultRoundTrip(backTranslation float32) RoundTrip {
+func DefaultRoundTrip(backTranslation float32, passes Passes) RoundTrip {
 	r := RoundTrip{DefaultRecipe(), backTranslation}
-	r.Copy, r.Noise = false, 0.7
+	r.Copy, r.Noise, r.Passes = false, 0.7, passes
 	return r
 }
 

@@ -14,6 +14,8 @@ type Recipe struct {
 	Optimizer
 	Budget
 	Decoding
+	// Passes is the work of the method's objective, for estimates.
+	Passes Passes `json:"-"`
 }
 
 // DefaultRecipe is the paper's LSTM at a third of its width, with a budget that
@@ -24,6 +26,7 @@ func DefaultRecipe() Recipe {
 		Optimizer: Optimizer{Batch: 32, LearningRate: 0.003, Warmup: 50, Clip: 15},
 		Budget:    Budget{Updates: 1500, Pretrain: 600, Anneal: true, CheckEvery: 100},
 		Decoding:  Decoding{Beam: 5, MaxLength: 50},
+		Passes:    onePass,
 	}
 }
 
@@ -105,16 +108,17 @@ func (r Recipe) Validate() error {
 	)
 }
 
-const maxUpdates = 10_000_000
+// MaxUpdates bounds every budget.
+const MaxUpdates = 10_000_000
 
 // Validate checks one part of a recipe.
 func (o Optimizer) Validate() error {
 	return errors.Join(Within("batch", o.Batch, 1, 1024), Within("learning_rate", o.LearningRate, 1e-8, 10),
-		Within("warmup", o.Warmup, 0, maxUpdates), Within("clip", o.Clip, 1e-3, 1e9))
+		Within("warmup", o.Warmup, 0, MaxUpdates), Within("clip", o.Clip, 1e-3, 1e9))
 }
 
 // Validate checks one part of a recipe.
 func (b Budget) Validate() error {
-	return errors.Join(Within("updates", b.Updates, 1, maxUpdates), Within("pretrain, which is part of updates,", b.Pretrain, 0, b.Updates-1),
-		Within("check_every", b.CheckEvery, 1, maxUpdates), Within("patience", b.Patience, 0, maxUpdates))
+	return errors.Join(Within("updates", b.Updates, 1, MaxUpdates), Within("pretrain, which is part of updates,", b.Pretrain, 0, b.Updates-1),
+		Within("check_every", b.CheckEvery, 1, MaxUpdates), Within("patience", b.Patience, 0, MaxUpdates))
 }

@@ -1,17 +1,15 @@
 package nn
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"unsafe"
 
-	"github.com/google/renameio/v2"
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/ctrltext/ctrltext/internal/whole"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
@@ -78,16 +76,7 @@ func Save(path string, tensors []Tensor) (err error) {
 			return err
 		}
 	}
-	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o644), renameio.WithTempDir(filepath.Dir(path)))
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Cleanup()) }()
-	buffered := bufio.NewWriter(file)
-	if err := errors.Join(safetensors.SerializeToWriter(views, nil, buffered), buffered.Flush()); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return file.CloseAtomicallyReplace()
+	return whole.Write(path, 0o666, func(w io.Writer) error { return safetensors.SerializeToWriter(views, nil, w) })
 }
 
 // Load fills tensors from a safetensors file, which may hold others too.

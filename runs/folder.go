@@ -6,15 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"time"
+
+	"github.com/ctrltext/ctrltext/internal/whole"
 )
 
 // doneMark lies inside the folder that it vouches for, so both are deleted together.
 const doneMark = ".done"
-
-// draftName matches a file that renameio has not yet put in its place.
-var draftName = regexp.MustCompile(`^\..+\D\d{10,19}$`)
 
 // openFolder creates a folder that the caller holds, or removes the drafts that a
 // killed process has left in it.
@@ -22,12 +20,7 @@ func openFolder(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && draftName.MatchString(entry.Name()) {
-			return os.Remove(path)
-		}
-		return err
-	})
+	return whole.RemoveDrafts(dir)
 }
 
 func exists(path string) bool {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
@@ -20,7 +19,7 @@ var Method = experiments.Method{
 	Summary:     "Adversarial Style Transfer: back-translation and a discriminator.",
 	Version:     models.Version,
 	Accelerated: true,
-	New:         func() experiments.System { return &system{models.DefaultRoundTrip(1), 0.5} },
+	New:         func() experiments.System { return &system{models.DefaultRoundTrip(1, passes), 0.5} },
 }
 
 // passes counts the discriminator as three more examples.
@@ -35,12 +34,6 @@ type system struct {
 func (s system) Validate() error {
 	return errors.Join(s.RoundTrip.Validate(), models.Within("adversarial", s.Adversarial, 0, 1000))
 }
-
-func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return s.TimeFor(passes, size, precision)
-}
-
-func (s system) Footprint(size experiments.Size) int64 { return s.MemoryFor(passes, size) }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return s.Train(ctx, env, func(m *models.Model) models.Objective { return s.newObjective(m, env.Seed) })

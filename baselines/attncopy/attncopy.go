@@ -4,7 +4,6 @@ package attncopy
 
 import (
 	"context"
-	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
@@ -24,12 +23,6 @@ var Method = experiments.Method{
 }
 
 type system struct{ models.Recipe }
-
-func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return s.TimeFor(models.OnePass, size, precision)
-}
-
-func (s system) Footprint(size experiments.Size) int64 { return s.MemoryFor(models.OnePass, size) }
 
 // Fit trains on Eq. 2 alone, as its pretraining does.
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {

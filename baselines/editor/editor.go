@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/nn"
 )
 
@@ -45,17 +46,8 @@ type training struct {
 const weightsFile = "editor.safetensors"
 
 func (s *settings) Validate() error {
-	switch {
-	case !(0 <= s.Style && s.Style <= 100):
-		return errors.New("style must be from 0 to 100")
-	case s.Hypotheses < 1 || s.Hypotheses > 256:
-		return errors.New("hypotheses must be from 1 to 256")
-	case s.Hidden < 2*shapeWidth || s.Hidden > 1024:
-		return errors.New("hidden must be from 32 to 1024")
-	case s.Steps < 1:
-		return errors.New("steps must be at least 1")
-	}
-	return nil
+	return errors.Join(models.Within("style", s.Style, 0, 100), models.Within("hypotheses", s.Hypotheses, 1, 256),
+		models.Within("hidden", s.Hidden, 2*shapeWidth, 1024), models.Within("steps", s.Steps, 1, models.MaxUpdates))
 }
 
 func (s *settings) Stage() experiments.Stage { return s.training }
@@ -83,7 +75,7 @@ func (s *settings) Fit(_ context.Context, env *experiments.Env) (experiments.Gen
 	if err != nil {
 		return nil, err
 	}
-	return newSearcher(m, s), nn.Save(filepath.Join(env.Dir, weightsFile), m.tensors())
+	return newSearcher(m, s, env.Progress), nn.Save(filepath.Join(env.Dir, weightsFile), m.tensors())
 }
 
 func (s *settings) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
@@ -91,7 +83,7 @@ func (s *settings) Load(_ context.Context, env *experiments.Env) (experiments.Ge
 	if err != nil {
 		return nil, err
 	}
-	return newSearcher(m, s), nil
+	return newSearcher(m, s, env.Progress), nil
 }
 
 func (t training) load(env *experiments.Env, dir string) (*model, error) {

@@ -201,7 +201,7 @@ func TestAnInterruptedTrainingResumesToTheSameWeights(t *testing.T) {
 	defer cancel()
 	updates := 0
 	env.Progress = func(float64) {
-		if updates++; updates == saveEvery+10 {
+		if updates++; updates == 130 {
 			cancel()
 		}
 	}
@@ -216,7 +216,7 @@ func TestAnInterruptedTrainingResumesToTheSameWeights(t *testing.T) {
 		}
 		return saved
 	}
-	if same := bytes.Equal(weights(env), weights(newEnv(t, env.Train, 1))); !same || updates != stage.Steps+10 {
+	if same := bytes.Equal(weights(env), weights(newEnv(t, env.Train, 1))); !same || updates != stage.Steps {
 		t.Errorf("after %d updates, equal weights: %t", updates, same)
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models"
 	"github.com/ctrltext/ctrltext/nn"
-	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
 // A model is all that the editor learns.
@@ -23,7 +23,7 @@ func (t training) newModel(env *experiments.Env) (*model, error) {
 	if !slices.ContainsFunc(env.Train, func(in corpus.Instance) bool { return len(in.Record) > 0 }) {
 		return nil, errors.New("the editor learns from records, and this dataset has none; leave it out with the system's datasets key")
 	}
-	engine, err := kernel.NewEngine(env.Precision == experiments.BFloat16)
+	engine, err := models.NewEngine(env)
 	if err != nil {
 		return nil, err
 	}

@@ -52,15 +52,16 @@ type searcher struct {
 	settings *settings
 	reader   *reader
 	fillers  []*filler
+	progress func(done float64)
 
 	batch            *batch
 	encoder, decoder *nn.Graph
 	logits           *nn.Node
 }
 
-func newSearcher(m *model, settings *settings) *searcher {
+func newSearcher(m *model, settings *settings, progress func(done float64)) *searcher {
 	w := m.writer
-	s := &searcher{model: m, settings: settings, reader: newReader(m), fillers: m.fillers(), batch: &batch{writer: w}, encoder: nn.NewGraph(w.engine), decoder: nn.NewGraph(w.engine)}
+	s := &searcher{model: m, settings: settings, progress: progress, reader: newReader(m), fillers: m.fillers(), batch: &batch{writer: w}, encoder: nn.NewGraph(w.engine), decoder: nn.NewGraph(w.engine)}
 	s.batch.words.Search = nn.NewSearch(w.engine)
 	s.logits = w.output.Apply(s.decoder, s.batch.states(s.decoder, s.batch.memory(s.encoder)))
 	return s
@@ -82,6 +83,7 @@ func (s *searcher) Generate(ctx context.Context, inputs []corpus.Input) ([]corpu
 		for _, b := range beams {
 			outputs = append(outputs, b.best.from.sentence())
 		}
+		s.progress(float64(len(outputs)) / float64(len(inputs)))
 	}
 	return outputs, nil
 }

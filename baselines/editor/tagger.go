@@ -80,7 +80,8 @@ func (t *tagger) learn(ctx context.Context, env *experiments.Env, updates int) e
 	var labels nn.Labels
 	g, batches := nn.NewGraph(t.engine), nn.NewShuffle(env.Train, batchSize, env.Seed)
 	g.Minimize(t.output.Loss(g, t.encode(g), &labels))
-	return t.minimize(ctx, filepath.Join(env.Dir, "tagger-state.safetensors"), g, updates, func(update int) {
+	course := t.course(g, updates, filepath.Join(env.Dir, "tagger-state.safetensors"))
+	course.Feed = func(update int) bool {
 		t.tokens.Reset()
 		labels.Reset()
 		for _, in := range batches.Batch(update) {
@@ -100,7 +101,9 @@ func (t *tagger) learn(ctx context.Context, env *experiments.Env, updates int) e
 			}
 			labels.Add(untyped, 0)
 		}
-	}, func(int) {})
+		return true
+	}
+	return course.Run(ctx)
 }
 
 func repeats(s corpus.Sentence, token string) bool {

@@ -179,8 +179,8 @@ func (w *writer) learn(ctx context.Context, env *experiments.Env, templates []te
 	b, g := &batch{writer: w}, nn.NewGraph(w.engine)
 	g.Minimize(w.output.Loss(g, b.states(g, b.memory(g)), &labels))
 	batches, r := nn.NewShuffle(templates, batchSize, env.Seed), rand.New(rand.NewPCG(env.Seed, 0))
-	var loss float64
-	return w.minimize(ctx, filepath.Join(env.Dir, "writer-state.safetensors"), g, updates, func(update int) {
+	course := w.course(g, updates, filepath.Join(env.Dir, "writer-state.safetensors"))
+	course.Feed = func(update int) bool {
 		b.reset()
 		labels.Reset()
 		for _, t := range batches.Batch(update) {
@@ -188,11 +188,18 @@ func (w *writer) learn(ctx context.Context, env *experiments.Env, templates []te
 				labels.Add(target, 1.0/batchSize)
 			}
 		}
-	}, func(done int) {
+		return true
+	}
+	const plotEvery = 100 // updates
+	var loss nn.Scalar    // summed since it was last plotted
+	course.Extra = []nn.Tensor{loss.Tensor("recent_loss")}
+	course.After = func(update int) {
+		done := update + 1
 		env.Progress(float64(done) / float64(updates))
-		if loss += g.Cost() * batchSize / float64(len(labels.Classes)); done%plotEvery == 0 {
-			env.Plot("loss", done, loss/plotEvery)
-			loss = 0
+		if loss[0] += float32(g.Cost()) * batchSize / float32(len(labels.Classes)); done%plotEvery == 0 {
+			env.Plot("loss", done, float64(loss[0])/plotEvery)
+			loss[0] = 0
 		}
-	})
+	}
+	return course.Run(ctx)
 }

@@ -5,7 +5,6 @@ package mast
 
 import (
 	"context"
-	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models"
@@ -18,18 +17,12 @@ var Method = experiments.Method{
 	Summary:     "Multi-Attribute Style Transfer: reconstruction and back-translation.",
 	Version:     models.Version,
 	Accelerated: true,
-	New:         func() experiments.System { return &system{models.DefaultRoundTrip(0.1)} },
+	New:         func() experiments.System { return &system{models.DefaultRoundTrip(0.1, passes)} },
 }
 
 var passes = models.Passes{Encoded: 4, Decoded: 4, Scored: 4, Searched: 2}
 
 type system struct{ models.RoundTrip }
-
-func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return s.TimeFor(passes, size, precision)
-}
-
-func (s system) Footprint(size experiments.Size) int64 { return s.MemoryFor(passes, size) }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {
 	return s.Train(ctx, env, s.newObjective)

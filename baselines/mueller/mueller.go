@@ -21,7 +21,7 @@ var Method = experiments.Method{
 	// Its losses are phased in, so only the last checkpoint is the method.
 	IgnoresDev: true,
 	New: func() experiments.System {
-		s := &system{Shape: formal.DefaultShape(), Optimizer: formal.DefaultOptimizer(), Updates: 3500, KL: 0.1, Outcome: 1, Invariance: 1}
+		s := &system{OnePhase: formal.NewOnePhase(3500), KL: 0.1, Outcome: 1, Invariance: 1}
 		// The posterior's own samples lie about √latent from its mean.
 		s.Width, s.Latent, s.Radius = 128, 64, 8
 		return s
@@ -29,10 +29,8 @@ var Method = experiments.Method{
 }
 
 type system struct {
-	formal.Shape
-	models.Optimizer
-	Updates int `json:"updates"`
-	Latent  int `json:"latent"`
+	formal.OnePhase
+	Latent int `json:"latent"`
 	// The final weights of the losses, beside 1 for reconstruction.
 	KL         float32 `json:"kl"`
 	Outcome    float32 `json:"outcome"`
@@ -41,12 +39,8 @@ type system struct {
 	Radius float32 `json:"radius"`
 }
 
-func (s system) budget() models.Budget {
-	return models.Budget{Updates: s.Updates, Anneal: true, CheckEvery: 1}
-}
-
 func (s system) Validate() error {
-	return errors.Join(s.Shape.Validate(), s.Optimizer.Validate(), s.budget().Validate(), models.Within("latent", s.Latent, 2, 2048),
+	return errors.Join(s.OnePhase.Validate(), models.Within("latent", s.Latent, 2, 2048),
 		models.Within("kl", s.KL, 0, 100), models.Within("outcome", s.Outcome, 0, 100),
 		models.Within("invariance", s.Invariance, 0, 100), models.Within("radius", s.Radius, 0, 100))
 }
@@ -60,11 +54,7 @@ func (s system) train(ctx context.Context, env *experiments.Env) error {
 	if err != nil {
 		return err
 	}
-	loop := models.Loop{
-		Optimizer: s.Optimizer, Budget: s.budget(), Env: env, Engine: n.engine, Params: n.params,
-		Backpropagate: n.newObjective(env.Seed).backpropagate,
-	}
-	return loop.Train(ctx)
+	return s.Train(ctx, models.Loop{Env: env, Engine: n.engine, Params: n.params, Backpropagate: n.newObjective(env.Seed).backpropagate})
 }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {

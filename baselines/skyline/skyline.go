@@ -23,25 +23,13 @@ var Method = experiments.Method{
 	// Checkpoints are scored by their control too, and this system has none.
 	IgnoresDev: true,
 	New: func() experiments.System {
-		s := &system{Shape: formal.DefaultShape(), Optimizer: formal.DefaultOptimizer(), Updates: 600}
+		s := &system{formal.NewOnePhase(600)}
 		s.Dropout = 0.3
 		return s
 	},
 }
 
-type system struct {
-	formal.Shape
-	models.Optimizer
-	Updates int `json:"updates"`
-}
-
-func (s system) budget() models.Budget {
-	return models.Budget{Updates: s.Updates, Anneal: true, CheckEvery: 1}
-}
-
-func (s system) Validate() error {
-	return errors.Join(s.Shape.Validate(), s.Optimizer.Validate(), s.budget().Validate())
-}
+type system struct{ formal.OnePhase }
 
 func (s system) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
 	return s.TimeFor(s.Updates*s.Batch, 0.4, size, precision)
@@ -71,11 +59,7 @@ func (s system) train(ctx context.Context, env *experiments.Env) error {
 	if err != nil {
 		return err
 	}
-	loop := models.Loop{
-		Optimizer: s.Optimizer, Budget: s.budget(), Env: env, Engine: n.Engine, Params: n.Params,
-		Backpropagate: n.Teaching(nn.NewShuffle(examples, s.Batch, env.Seed)),
-	}
-	return loop.Train(ctx)
+	return s.Train(ctx, models.Loop{Env: env, Engine: n.Engine, Params: n.Params, Backpropagate: n.Teaching(nn.NewShuffle(examples, s.Batch, env.Seed))})
 }
 
 func (s system) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/ctrltext/ctrltext/internal/whole"
 )
 
 // MirrorVariable is the environment variable that NewFetcher takes its mirror from.
@@ -149,8 +149,7 @@ func (f *Fetcher) fetch(ctx context.Context, file File) (data []byte, source str
 // keep caches a checked file. A cache that is full or read-only costs another
 // download later, which is no reason to fail now.
 func (f *Fetcher) keep(file File, data []byte) {
-	path := filepath.Join(f.Cache, file.Path)
-	if f.Cache != "" && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
-		_ = renameio.WriteFile(path, data, 0o644)
+	if f.Cache != "" {
+		_ = whole.WriteFile(filepath.Join(f.Cache, file.Path), data, 0o666)
 	}
 }

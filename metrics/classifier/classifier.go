@@ -81,7 +81,7 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 		return nil, err
 	}
 	teacher, batches := newExaminer(data.Train, 1), nn.NewShuffle(data.Train, batch, 1)
-	c.Trained, err = c.reader.Prepare(ctx, res, judge.Course{
+	c.Trained, err = c.reader.Prepare(ctx, res, judge.Syllabus{
 		Draw: func(update int) (cases []judge.Case) {
 			for _, in := range batches.Batch(update) {
 				cases = append(cases, c.pose(teacher.lesson(pair{in.Record, in.Sentence})))

@@ -89,7 +89,7 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 		return nil, err
 	}
 	batches := nn.NewShuffle(train, batch, 1)
-	x.Trained, err = x.reader.Prepare(ctx, res, judge.Course{
+	x.Trained, err = x.reader.Prepare(ctx, res, judge.Syllabus{
 		Draw: func(update int) (cases []judge.Case) {
 			for _, in := range batches.Batch(update) {
 				cases = append(cases, x.lessons(in)...)

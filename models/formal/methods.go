@@ -86,7 +86,7 @@ func (c controllable) Estimate(size experiments.Size, precision experiments.Prec
 		generated = 0.5
 	}
 	drafts := 2 * size.Train * (c.Rounds - 1) / 3 // Writing is a third of the work of learning.
-	return c.Shape.TimeFor((c.Updates-c.Pretrain)*c.Batch+drafts, generated, size, precision) + c.Settings.TimeFor(c.Rounds*size.Train, size)
+	return c.Shape.TimeFor((c.Updates-c.Pretrain)*c.Batch+drafts, generated, size, precision) + c.Settings.TimeFor(2*c.Rounds*size.Train, size)
 }
 
 func (c controllable) Fit(ctx context.Context, env *experiments.Env) (experiments.Generator, error) {

@@ -30,7 +30,7 @@ const (
 )
 
 func (p pretraining) Validate() error {
-	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), p.Settings.Validate(), models.Within("pretrain", p.Updates, 1, 10_000_000))
+	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), p.Settings.Validate(), models.Within("pretrain", p.Updates, 1, models.MaxUpdates))
 }
 
 func (p pretraining) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {

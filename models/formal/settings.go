@@ -6,6 +6,7 @@
 package formal
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -54,7 +55,7 @@ func (s Shape) TimeFor(sentences int, generated float64, size experiments.Size, 
 	weights := (8*float64(s.Layers)+8)*width*width + 5*width*float64(s.Embedding) + generated*width*float64(size.Words)/2
 	flop := 6 * weights * float64(sentences) * (min(size.SentenceLength, float64(s.MaxLength)) + 1)
 	// The work between the products counts for more in a narrow network.
-	return nn.TimeFor(flop, precision == experiments.BFloat16) + nn.TimeFor(flop*(0.5+150/width), true)
+	return nn.TimeFor(flop, precision == experiments.BFloat16) + nn.TimeFor(flop*(1+215/width), true)
 }
 
 // NewEngine returns the engine of a run, if its dataset is one of formalization.
@@ -85,4 +86,26 @@ func Inputs(instances []corpus.Instance) []corpus.Sentence {
 		inputs[i] = in.Reference
 	}
 	return inputs
+}
+
+// OnePhase is the settings of a network that trains straight through, and keeps its
+// last checkpoint.
+type OnePhase struct {
+	Shape
+	models.Optimizer
+	Updates int `json:"updates"`
+}
+
+// NewOnePhase has the default shape and optimiser.
+func NewOnePhase(updates int) OnePhase { return OnePhase{DefaultShape(), DefaultOptimizer(), updates} }
+
+// Validate implements experiments.Validator.
+func (p OnePhase) Validate() error {
+	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), models.Within("updates", p.Updates, 1, models.MaxUpdates))
+}
+
+// Train completes a loop with these settings, and runs it.
+func (p OnePhase) Train(ctx context.Context, loop models.Loop) error {
+	loop.Optimizer, loop.Budget = p.Optimizer, models.Budget{Updates: p.Updates, Anneal: true}
+	return loop.Train(ctx)
 }

@@ -4,19 +4,14 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/ctrltext/ctrltext/internal/whole"
 )
 
-// save writes a file that appears whole or not at all.
 func save[T any](path string, value T) error {
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, encoded.Bytes(), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return whole.Write(path, 0o666, func(w io.Writer) error { return gob.NewEncoder(w).Encode(value) })
 }
 
 func load[T any](path string) (value T, err error) {

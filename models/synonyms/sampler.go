@@ -40,7 +40,7 @@ func (s Settings) Validate() error {
 
 // TimeFor estimates the sampling of some sentences.
 func (s Settings) TimeFor(sentences int, size experiments.Size) time.Duration {
-	return time.Duration(float64(sentences*(20+s.Samples))*size.SentenceLength) * 200 * time.Nanosecond
+	return time.Duration(float64(sentences*(20+s.Samples))*size.SentenceLength) * 1400 * time.Nanosecond
 }
 
 // A Sampler is safe for concurrent use.

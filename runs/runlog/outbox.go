@@ -6,15 +6,15 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/internal/whole"
 )
 
 func init() {
@@ -45,11 +45,8 @@ func OpenOutbox(dir string) (*Outbox, error) {
 func entryPath(dir string, n int) string { return filepath.Join(dir, fmt.Sprintf("%d.gob", n)) }
 
 func (o *Outbox) append(_ context.Context, e entry) error {
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(&e); err != nil {
-		return err
-	}
-	if err := renameio.WriteFile(entryPath(o.dir, len(o.entries)), encoded.Bytes(), 0o666, renameio.WithTempDir(o.dir)); err != nil {
+	encode := func(w io.Writer) error { return gob.NewEncoder(w).Encode(&e) }
+	if err := whole.Write(entryPath(o.dir, len(o.entries)), 0o666, encode); err != nil {
 		return err
 	}
 	o.entries = append(o.entries, e)

@@ -9,19 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/internal/whole"
 	"github.com/ctrltext/ctrltext/nn"
 )
 
-const (
-	// stateFile holds a training that is not yet complete.
-	stateFile = "state.safetensors"
-	saveEvery = 45 * time.Second
-)
+// stateFile holds a training that is not yet complete.
+const stateFile = "state.safetensors"
 
 // A Trained judge knows its accuracy and the hash of its weights.
 type Trained struct {
@@ -32,8 +27,8 @@ type Trained struct {
 // Audit implements experiments.Audited.
 func (t Trained) Audit() []experiments.Check { return t.Checks }
 
-// A Course is how a judge is taught and examined.
-type Course struct {
+// A Syllabus is how a judge is taught and examined.
+type Syllabus struct {
 	// Draw returns the cases of an update, from the training pairs. It may return none.
 	Draw func(update int) []Case
 	// Audit measures the trained judge.
@@ -41,7 +36,7 @@ type Course struct {
 }
 
 // Prepare loads the weights from res.Dir, or trains them and leaves them there.
-func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, course Course) (t Trained, err error) {
+func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, syllabus Syllabus) (t Trained, err error) {
 	weights, summary := filepath.Join(res.Dir, "judge.safetensors"), filepath.Join(res.Dir, "judge.json")
 	data, err := os.ReadFile(summary)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -51,10 +46,10 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, course 
 		return t, nil
 	}
 
-	if err := r.train(ctx, res, course); err != nil {
+	if err := r.train(ctx, res, syllabus); err != nil {
 		return t, err
 	}
-	if t.Checks, err = course.Audit(ctx); err != nil {
+	if t.Checks, err = syllabus.Audit(ctx); err != nil {
 		return t, err
 	}
 	t.Hash = r.hash()
@@ -65,7 +60,7 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, course 
 		return t, err
 	}
 	// The summary comes after the weights, since it marks the judge as whole.
-	if err := renameio.WriteFile(summary, data, 0o644, renameio.WithTempDir(res.Dir)); err != nil {
+	if err := whole.WriteFile(summary, data, 0o666); err != nil {
 		return t, err
 	}
 	return t, os.Remove(filepath.Join(res.Dir, stateFile))
@@ -79,45 +74,20 @@ func (r *Reader) hash() string {
 	return fmt.Sprintf("%.4x", h.Sum(nil))
 }
 
-func (r *Reader) train(ctx context.Context, res experiments.Resources, course Course) error {
-	const warmup, clip = 50, 5
+func (r *Reader) train(ctx context.Context, res experiments.Resources, syllabus Syllabus) error {
 	defer r.engine.SetThreads(1) // scoring runs beside other work
 	g := nn.NewGraph(r.engine)
 	g.Minimize(r.output.Loss(g, r.ponder(g), &r.labels))
-	adam := nn.NewAdam(r.engine, r.params, clip)
-	state := filepath.Join(res.Dir, stateFile)
-	if err := nn.Load(state, adam.Tensors()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	learnt, saved := adam.Updates(), time.Now()
-	for update := range r.design.Updates {
-		// Draw may have a state of its own, so a resumed training draws its past again.
-		cases := course.Draw(update)
-		if len(cases) == 0 {
-			continue
-		}
-		if learnt--; learnt >= 0 {
-			continue
-		}
-		if stopped := ctx.Err(); stopped != nil || time.Since(saved) > saveEvery {
-			if err := errors.Join(stopped, nn.Save(state, adam.Tensors())); err != nil {
-				return err
-			}
-			saved = time.Now()
-		}
-		r.feed(cases)
-		r.engine.SetThreads(res.Threads())
-		g.Seed(uint64(update))
-		if err := g.Run(); err != nil {
-			return err
-		}
-		done := float64(update) / float64(r.design.Updates)
-		if err := adam.Update(r.design.LearningRate * min(float64(update+1)/warmup, 1-done)); err != nil {
-			return err
-		}
-		res.Progress(done)
-	}
-	return nn.Save(state, adam.Tensors()) // The audit takes time too.
+	return nn.Course{
+		Graph: g, Params: r.params, Updates: r.design.Updates, Warmup: 50, Rate: r.design.LearningRate, Clip: 5,
+		Threads: res.Threads, StateFile: filepath.Join(res.Dir, stateFile),
+		Feed: func(update int) bool {
+			cases := syllabus.Draw(update)
+			r.feed(cases)
+			return len(cases) > 0
+		},
+		After: func(update int) { res.Progress(float64(update) / float64(r.design.Updates)) },
+	}.Run(ctx)
 }
 
 // Updates returns the length of training: some epochs, within fixed bounds.
