@@ -29,7 +29,7 @@ type Options struct {
 	Gres string
 	// Limit is the most jobs of one array that run at once.
 	Limit int
-	// Extra goes to sbatch last, and so overrides the rest.
+	// Extra overrides the rest, except the name by which [States] finds the jobs.
 	Extra []string
 }
 
@@ -73,7 +73,7 @@ func (o Options) arguments(a Array) []string {
 		indices += fmt.Sprintf("%%%d", o.Limit)
 	}
 	args := []string{
-		"--parsable", "--job-name=" + jobName, "--array=" + indices, "--export=ALL",
+		"--parsable", "--array=" + indices, "--export=ALL",
 		"--nodes=1", "--ntasks=1", "--cpus-per-task=" + strconv.Itoa(a.CPUs),
 		"--output=" + strings.ReplaceAll(a.Dir, "%", "%%") + "/%a/" + LogFile, "--open-mode=append",
 		"--requeue", "--signal=B:USR1@30",
@@ -95,7 +95,7 @@ func (o Options) arguments(a Array) []string {
 	} else if a.GPU {
 		add("--gpus=", "1")
 	}
-	return append(args, o.Extra...)
+	return slices.Concat(args, o.Extra, []string{"--job-name=" + jobName})
 }
 
 // The states of a job that matter here. Gone is ours, for one that Slurm has forgotten.

@@ -23,3 +23,11 @@ func TestOnlyGPUJobsAskForOne(t *testing.T) {
 		}
 	}
 }
+
+// sbatch takes the last of a repeated option.
+func TestJobsKeepTheNameThatFindsThem(t *testing.T) {
+	args := Options{Extra: []string{"--job-name=mine"}}.arguments(Array{Size: 1})
+	if last := args[len(args)-1]; last != "--job-name="+jobName {
+		t.Errorf("got %q", args)
+	}
+}
