@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs"
@@ -18,8 +20,18 @@ type runChoice struct {
 	out, experiment, dataset, system string
 	seed                             uint64
 	device                           experiments.Device
-	vectors                          *corpus.WordVectors
-	anySeed                          bool
+	vectors                          string
+	given                            func(flag string) bool
+}
+
+func (c *runChoice) addFlags(command *cobra.Command) {
+	outFlag(command, &c.out)
+	flags := command.Flags()
+	c.given = flags.Changed
+	flags.StringVar(&c.system, "system", "", "the row of the experiment's table")
+	flags.StringVar(&c.dataset, "dataset", "", "the dataset, or folder, that it learnt from (default: the experiment's only one)")
+	flags.Uint64Var(&c.seed, "seed", 0, "the run's seed (default: the first that has finished)")
+	flags.StringVar(&c.vectors, "vectors", "", "the `file` of word vectors, if the experiment's spec names one")
 }
 
 // findRun finds a finished run that can write again.
@@ -78,7 +90,14 @@ func (c runChoice) table(ctx context.Context, progress io.Writer, tables []runlo
 	if err != nil {
 		return runlog.Table{}, nil, fmt.Errorf("%w (%s)", err, hint)
 	}
-	data := datasets[0].WithVectors(c.vectors)
+	data := datasets[0]
+	if c.vectors != "" {
+		vectors, err := corpus.ReadVectors(c.vectors)
+		if err != nil {
+			return runlog.Table{}, nil, err
+		}
+		data = data.WithVectors(vectors)
+	}
 	switch i := slices.Index(names, data.Name); {
 	case i < 0:
 		return runlog.Table{}, nil, fmt.Errorf("nothing has learnt from %s: %s", data.Name, hint)
@@ -106,7 +125,7 @@ func (c runChoice) row(table runlog.Table) (runlog.Row, error) {
 func (c runChoice) run(row runlog.Row) (*runlog.Run, error) {
 	var states []string
 	for _, run := range row.Runs {
-		if run.State == runlog.Done && (c.anySeed || run.Seed == nil || *run.Seed == c.seed) {
+		if run.State == runlog.Done && (!c.given("seed") || run.Seed == nil || *run.Seed == c.seed) {
 			return run, nil
 		}
 		state := "its run"

@@ -17,10 +17,10 @@ import (
 
 func (a App) generateCommand() *cobra.Command {
 	var (
-		choice        runChoice
-		request       typed.Request
-		level         corpus.Level
-		file, vectors string
+		choice  runChoice
+		request typed.Request
+		level   corpus.Level
+		file    string
 	)
 	c := &cobra.Command{
 		Use:   "generate [NAME] (--system S --record R --reference Y | --level L --sentence X | --file F)",
@@ -31,16 +31,11 @@ func (a App) generateCommand() *cobra.Command {
     --record "PLAYER: LeBron James, PTS: 20, AST: 10" --reference "Kobe easily dropped 30 points."
   ctrltext generate --level high --sentence "The kids tried to buy a big car."`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) (err error) {
+		RunE: func(c *cobra.Command, args []string) error {
 			flags := c.Flags()
-			choice.experiment, choice.anySeed = append(args, "reproduce")[0], !flags.Changed("seed")
+			choice.experiment = append(args, "reproduce")[0]
 			if flags.Changed("sentence") || level != "" {
 				choice.formalize(len(args) > 0, level)
-			}
-			if vectors != "" {
-				if choice.vectors, err = corpus.ReadVectors(vectors); err != nil {
-					return err
-				}
 			}
 			run, err := a.findRun(c.Context(), c.ErrOrStderr(), choice)
 			if err != nil {
@@ -66,16 +61,12 @@ func (a App) generateCommand() *cobra.Command {
 		},
 	}
 	flags := c.Flags()
-	outFlag(c, &choice.out)
-	flags.StringVar(&choice.system, "system", "", "the row of the experiment's table")
-	flags.StringVar(&choice.dataset, "dataset", "", "the dataset, or folder, that it learnt from (default: the experiment's only one)")
-	flags.Uint64Var(&choice.seed, "seed", 0, "the run's seed (default: the first that has finished)")
+	choice.addFlags(c)
 	flags.StringVar(&request.Record, "record", "", `the content, as "TYPE: value, TYPE: value"`)
 	flags.StringVar(&request.Reference, "reference", "", "the sentence whose style is wanted")
 	flags.StringVar(&request.ReferenceRecord, "reference-record", "", "the reference's own record, which some systems need")
 	flags.StringVar(&request.Reference, "sentence", "", "the sentence to formalize")
 	choiceFlag(c, "level", &level, "how formal to make it", corpus.Levels()...)
-	flags.StringVar(&vectors, "vectors", "", "the file of word vectors, if the experiment's spec names one")
 	flags.StringVar(&file, "file", "", `one "RECORD | REFERENCE", or one sentence to formalize, a line (may be -)`)
 	deviceFlag(c, &choice.device)
 	c.MarkFlagsOneRequired("record", "sentence", "file")

@@ -8,16 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 func (a App) verifyCommand() *cobra.Command {
-	var (
-		choice  runChoice
-		vectors string
-	)
+	var choice runChoice
 	c := &cobra.Command{
 		Use:   "verify NAME --system S",
 		Short: "Do a stored run again from its logged settings, and compare",
@@ -25,13 +21,8 @@ func (a App) verifyCommand() *cobra.Command {
 			"It trains from the start, and leaves the stored run as it is. The exit status is 0 only if all match.",
 		Example: `  ctrltext verify reproduce --dataset nba --system lstm+cover --seed 2`,
 		Args:    oneArgument,
-		RunE: func(c *cobra.Command, args []string) (err error) {
-			choice.experiment, choice.anySeed = args[0], !c.Flags().Changed("seed")
-			if vectors != "" {
-				if choice.vectors, err = corpus.ReadVectors(vectors); err != nil {
-					return err
-				}
-			}
+		RunE: func(c *cobra.Command, args []string) error {
+			choice.experiment = args[0]
 			findings, err := a.verify(c.Context(), c.ErrOrStderr(), choice)
 			if err != nil {
 				return err
@@ -39,11 +30,7 @@ func (a App) verifyCommand() *cobra.Command {
 			return writeFindings(c.OutOrStdout(), findings)
 		},
 	}
-	outFlag(c, &choice.out)
-	c.Flags().StringVar(&choice.system, "system", "", "the row of the experiment's table")
-	c.Flags().StringVar(&choice.dataset, "dataset", "", "the dataset, or folder, that it learnt from (default: the experiment's only one)")
-	c.Flags().Uint64Var(&choice.seed, "seed", 0, "the run's seed (default: the first that has finished)")
-	c.Flags().StringVar(&vectors, "vectors", "", "the `file` of word vectors, if the spec named one")
+	choice.addFlags(c)
 	choiceFlag(c, "device", &choice.device, "what a neural system runs on (default: the run's own)", devices...)
 	return c
 }

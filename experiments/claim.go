@@ -82,14 +82,3 @@ func (l *loader) claimedScore(name string) (string, error) {
 	column, err := l.catalog.Column(name)
 	return column.Name, err
 }
-
-// checkClaims refuses a claim about an unknown system. A family is known, so that
-// sweeping a system does not break the claims that a spec inherits.
-func (l *loader) checkClaims() error {
-	for _, n := range l.claimed {
-		if _, err := l.spec.Select([]string{n.String()}); err != nil {
-			return n.errorf("%w", err)
-		}
-	}
-	return nil
-}

@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -40,7 +39,8 @@ type loader struct {
 	local   map[string]*corpus.Dataset // by folder
 	drafts  []*draft
 	common  []field // settings for every system that has them
-	claimed []node  // the systems that claims name
+	// The systems that the claims and the study name.
+	claimed, studied []node
 }
 
 // plainKeys are the keys whose value replaces the inherited one.
@@ -226,7 +226,18 @@ func (l *loader) finish(s source) error {
 			spec.Systems = append(spec.Systems, e)
 		}
 	}
-	return cmp.Or(l.checkClaims(), l.checkStudy())
+	return l.checkMentions()
+}
+
+// checkMentions refuses a claim or a study of an unknown system. A family is known, so
+// that sweeping a system does not break what a spec inherits.
+func (l *loader) checkMentions() error {
+	for _, n := range slices.Concat(l.claimed, l.studied) {
+		if _, err := l.spec.Select([]string{n.String()}); err != nil {
+			return n.errorf("%w", err)
+		}
+	}
+	return nil
 }
 
 func (l *loader) settingNames() []string {

@@ -25,8 +25,6 @@ type Study struct {
 	Instances int      `json:"instances"` // of each dataset
 	Raters    int      `json:"raters"`    // of each question
 	Seed      uint64   `json:"seed"`      // of the sample
-
-	named []node // the rows, until they are checked
 }
 
 // Covers says whether a dataset is part of the study.
@@ -38,7 +36,7 @@ var studyKeys = []string{"systems", "ours", "rank", "datasets", "instances", "ra
 
 // readStudy replaces the inherited study, or drops it.
 func (l *loader) readStudy(n node) (err error) {
-	if l.spec.Study = nil; n.String() == "none" {
+	if l.spec.Study, l.studied = nil, nil; n.String() == "none" {
 		return nil
 	}
 	if n.kind != mapNode {
@@ -46,7 +44,7 @@ func (l *loader) readStudy(n node) (err error) {
 	}
 	s := &Study{Instances: 80, Raters: 3, Seed: 1}
 	row := func(n node) (string, error) {
-		s.named = append(s.named, n)
+		l.studied = append(l.studied, n)
 		return n.label()
 	}
 	for _, f := range n.fields {
@@ -95,20 +93,4 @@ func readCount(f field, limit int) (count int, err error) {
 		return 0, f.value.errorf("%q is a whole number from 1 to %d, not %s", f.key, limit, f.value)
 	}
 	return count, nil
-}
-
-// checkStudy refuses a study of an unknown system. A family is known, so that
-// sweeping a system does not break the study that a spec inherits.
-func (l *loader) checkStudy() error {
-	s := l.spec.Study
-	if s == nil {
-		return nil
-	}
-	for _, n := range s.named {
-		if _, err := l.spec.Select([]string{n.String()}); err != nil {
-			return n.errorf("%w", err)
-		}
-	}
-	s.named = nil
-	return nil
 }
