@@ -17,7 +17,7 @@ func compareCommand() *cobra.Command {
 		Short: "Show how two systems differ, in settings, scores and sentences",
 		Long: "Show how two systems differ, in settings, scores and sentences.\n\n" +
 			"A and B are each SYSTEM or EXPERIMENT/SYSTEM. Scores whose signatures differ are refused.",
-		Example: "  ctrltext compare lstm lstm+cover\n  ctrltext compare reproduce/lstm paper/lstm --dataset nba",
+		Example: "  ctrltext compare reproduce/lstm reproduce/lstm+cover\n  ctrltext compare reproduce/lstm paper/lstm --dataset nba",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
 			log, err := runlog.Open(c.Context(), out)

@@ -42,6 +42,9 @@ func specDatasets(ctx context.Context, progress io.Writer, spec *experiments.Spe
 	return datasets, nil
 }
 
+// loadBuiltin is a variable so that tests can follow the manual without the real data.
+var loadBuiltin = corpus.Load
+
 // withBuiltin returns a dataset for each name. It loads those that are not local
 // side by side, and shows their downloads on progress.
 func withBuiltin(ctx context.Context, progress io.Writer, names []string, local map[string]*corpus.Dataset) ([]*corpus.Dataset, error) {
@@ -58,7 +61,7 @@ func withBuiltin(ctx context.Context, progress io.Writer, names []string, local 
 	for i, name := range names {
 		if datasets[i] = local[name]; datasets[i] == nil {
 			group.Go(func() (err error) {
-				datasets[i], err = corpus.Load(ctx, name, fetcher)
+				datasets[i], err = loadBuiltin(ctx, name, fetcher)
 				return err
 			})
 		}

@@ -15,10 +15,10 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
-// eachPage passes the manual's pages to check, with continued lines joined.
+// eachPage passes the manual's pages to check, the README first.
 func eachPage(t *testing.T, check func(t *testing.T, path, text string)) {
 	paths, _ := filepath.Glob("../docs/*.md") // The pattern is sound.
-	for _, path := range append(paths, "../README.md") {
+	for _, path := range append([]string{"../README.md"}, paths...) {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -63,11 +63,12 @@ func accept(args []string) error {
 
 var commandLine = regexp.MustCompile(`(?m)^ *(?:bin/)?ctrltext ([^|<>\n]*)`)
 
-func acceptAll(t *testing.T, script string) {
+// eachCommand passes on the arguments of each call of ctrltext in a shell script.
+func eachCommand(t *testing.T, script string, try func(args []string) error) {
 	for _, match := range commandLine.FindAllStringSubmatch(strings.ReplaceAll(script, "\\\n", ""), -1) {
 		words, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+match[1]).Output()
 		if err == nil {
-			err = accept(strings.Split(strings.TrimSuffix(string(words), "\n"), "\n"))
+			err = try(strings.Split(strings.TrimSuffix(string(words), "\n"), "\n"))
 		}
 		if err != nil {
 			t.Errorf("%s: %v", match[0], err)
@@ -81,36 +82,12 @@ func TestEveryCommandHasExamplesThatItAccepts(t *testing.T) {
 		if c.Example == "" && !c.Hidden {
 			t.Errorf("%s has no example", c.CommandPath())
 		}
-		acceptAll(t, c.Example)
+		eachCommand(t, c.Example, accept)
 		for _, sub := range c.Commands() {
 			visit(sub)
 		}
 	}
 	visit(Builtin().root())
-}
-
-func TestTheManualsCommandsAreAccepted(t *testing.T) {
-	eachPage(t, func(t *testing.T, _, text string) { acceptAll(t, strings.Join(blocks(text, "sh"), "")) })
-}
-
-func TestTheManualsSpecsLoad(t *testing.T) {
-	eachPage(t, func(t *testing.T, _, text string) {
-		for _, spec := range blocks(text, "yaml") {
-			if !regexp.MustCompile(`(?m)^(extends|datasets):`).MatchString(spec) {
-				spec = "extends: reproduce\n" + spec
-			}
-			// The pages name a dataset that the reader has built, and vectors that they have got.
-			spec = strings.NewReplacer("data/cafes", "nba", "cafes", "nba").Replace(spec)
-			path := filepath.Join(t.TempDir(), "shown.yaml")
-			vectors := filepath.Join(filepath.Dir(path), "glove.6B.100d.txt")
-			if err := errors.Join(os.WriteFile(path, []byte(spec), 0o600), os.WriteFile(vectors, []byte("big 1 0\nlarge 1 1\n"), 0o600)); err != nil {
-				t.Fatal(err)
-			}
-			if _, err := experiments.Load(path, Builtin().catalog()); err != nil {
-				t.Errorf("%v\n%s", err, spec)
-			}
-		}
-	})
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {

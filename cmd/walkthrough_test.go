@@ -1,0 +1,172 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/classifier"
+	"github.com/ctrltext/ctrltext/metrics/extractor"
+)
+
+var withoutMake = strings.NewReplacer("make reproduce SPEC=", "ctrltext run ", "make reproduce", "ctrltext run reproduce")
+
+// One reader does all that the manual shows, in one folder, with the real systems made
+// tiny and generated data under the real data's names.
+func TestFollowingTheManual(t *testing.T) {
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip("the manual's example of a plugin needs python3")
+	}
+	r := newReader(t)
+	eachPage(t, func(t *testing.T, _, text string) {
+		t.Chdir(r.dir)
+		for _, spec := range blocks(text, "yaml") {
+			if err := r.runShown(t, spec); err != nil {
+				t.Errorf("%v\n%s", err, spec)
+			}
+		}
+		eachCommand(t, withoutMake.Replace(strings.Join(blocks(text, "sh"), "")), func(args []string) error { return r.do(t, args...) })
+	})
+}
+
+type reader struct{ dir string }
+
+// unjudged is the program without the learned judges, which take too long to train.
+func unjudged() App {
+	app := Builtin()
+	app.Metrics = slices.DeleteFunc(app.Metrics, func(m experiments.Metric) bool {
+		return m.Name == extractor.Metric.Name || m.Name == classifier.Metric.Name
+	})
+	return app
+}
+
+// standInTests is the size of a stand-in's test split.
+const standInTests = 20
+
+// standIn loads a small generated dataset under the name of a real one.
+func standIn(ctx context.Context, name string, _ *download.Fetcher) (*corpus.Dataset, error) {
+	info, err := corpus.Describe(name)
+	if err != nil {
+		return nil, err
+	}
+	kind := strings.NewReplacer("sample-", "", "-leaky", "", "nba", "basketball").Replace(name)
+	sample, err := corpus.Load(ctx, "sample-"+kind, nil)
+	if err != nil {
+		return nil, err
+	}
+	data := corpus.New(info, sample.Train[:300], sample.Dev[:4], sample.Test[:standInTests])
+	data.Language = sample.Language
+	return data, nil
+}
+
+// newReader makes the files that the manual takes a reader to have.
+func newReader(t *testing.T) reader {
+	r := reader{t.TempDir()}
+	loadBuiltin = standIn
+	t.Cleanup(func() { loadBuiltin = corpus.Load })
+	t.Setenv("HOME", r.dir)
+	t.Setenv("XDG_CACHE_HOME", filepath.Join(r.dir, "cache"))
+	t.Setenv(download.MirrorVariable, filepath.Join(r.dir, "empty"))
+
+	cafes := "name,food,area,text\n"
+	for i := range 40 {
+		cafes += fmt.Sprintf("Cafe%[1]d,%[2]s,%[3]s,Cafe%[1]d serves %[2]s food by the %[3]s.\n", i, []string{"Thai", "Greek", "Cuban"}[i%3], []string{"park", "river"}[i%2])
+	}
+	outputs := strings.Repeat("It is a pub .\n", standInTests)
+	files := map[string]string{
+		"cafes.csv": cafes, "cafes.yaml": "datasets: [cafes]\nsystems: [{use: rule}]\n",
+		"outputs.txt": outputs, "mine.txt": outputs, "theirs/restaurant.1.txt": outputs,
+		"sentences.txt": "The kids tried to buy a big car.\n", "glove.6B.100d.txt": "big 1 0\nlarge 1 1\n",
+	}
+	examples := os.DirFS("../docs/examples")
+	err := errors.Join(os.CopyFS(filepath.Join(r.dir, "docs", "examples"), examples), os.CopyFS(r.dir, os.DirFS("../docs/examples/python")))
+	for name, content := range files {
+		path := filepath.Join(r.dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
+	}
+	if err = errors.Join(err, r.do(t, "data", "build", filepath.Join(r.dir, "cafes.csv"), "--out", filepath.Join(r.dir, "data", "cafes"))); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// runShown completes a spec that may be a fragment, and runs it in a log of its own.
+func (r reader) runShown(t *testing.T, spec string) error {
+	switch has := func(key string) bool { return strings.Contains("\n"+spec, "\n"+key+":") }; {
+	case has("extends"), has("datasets"):
+	case has("systems"):
+		spec += "datasets: [restaurant]\n"
+	default:
+		spec += "extends: reproduce\n"
+	}
+	// A page may show its spec before the command that builds the dataset.
+	spec = strings.Replace(spec, "datasets: [cafes] ", "datasets: [data/cafes] ", 1)
+	if err := os.WriteFile("shown.yaml", []byte(spec), 0o666); err != nil {
+		return err
+	}
+	return r.do(t, "run", "shown.yaml", "--out", "shown")
+}
+
+// do runs a command line. One that needs a cluster or a GPU goes as far as it can without.
+func (r reader) do(t *testing.T, args ...string) error {
+	line := strings.Join(args, " ")
+	switch elsewhere := strings.Contains(line, "--on slurm") || strings.Contains(line, "--device cuda"); {
+	case elsewhere && args[0] == "run":
+		args = append(args, "--dry-run")
+	case elsewhere:
+		return accept(args)
+	case strings.HasPrefix(line, "rate serve"):
+		args = append(args, "--listen", "127.0.0.1:0")
+	case args[0] == "bench":
+		args = append(args, "--steps", "1", "--decode", "4")
+	}
+	if args[0] == "run" {
+		args = append(args, shrinking(args[1])...)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	root := unjudged().root()
+	root.SetArgs(args)
+	root.SetOut(t.Output())
+	root.SetErr(stopOnceServing(stop))
+	return root.ExecuteContext(ctx)
+}
+
+// shrinking returns the flags that leave a spec one seed, and tiny networks.
+func shrinking(name string) []string {
+	tiny := map[string]int{
+		"width": 16, "blocks": 1, "heads": 2, "batch": 4, "pretrain": 1, "updates": 4, "beam": 1,
+		"hidden": 32, "steps": 2, "hypotheses": 2, "embedding": 8, "samples": 1, "predictor_width": 4, "predictor_updates": 3,
+	}
+	spec, err := experiments.Load(name, unjudged().catalog())
+	if err != nil {
+		return nil // The command says why.
+	}
+	flags := []string{"--set", "seeds=1"}
+	for _, key := range slices.Sorted(maps.Keys(tiny)) {
+		if slices.ContainsFunc(spec.Systems, func(e experiments.Entry) bool { return e.Method.Defaults()[key] != nil }) {
+			flags = append(flags, "--set", fmt.Sprint(key, "=", tiny[key]))
+		}
+	}
+	return flags
+}
+
+// stopOnceServing is a standard error that presses Ctrl-C when the rating server is up.
+type stopOnceServing func()
+
+func (stop stopOnceServing) Write(p []byte) (int, error) {
+	if strings.Contains(string(p), "Ctrl-C stops the server") {
+		stop()
+	}
+	return len(p), nil
+}
