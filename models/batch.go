@@ -22,6 +22,7 @@ type Records struct{ Values, Types, Entities nn.Tokens }
 // A Batch is examples as ids. A model's graphs read it each time they run.
 type Batch struct {
 	model *Model
+	clean bool // puts off the network's noise
 
 	references nn.Tokens
 	records    Records
@@ -52,7 +53,9 @@ func (b *Batch) setExamples(references []corpus.Sentence, examples []Example, se
 	}
 	b.setSources(references, examples, hidden)
 	if b.model.network.Noise > 0 && !b.model.network.IgnoreReference {
-		b.addNoise(rng)
+		if !b.clean {
+			b.addNoise(rng)
+		}
 		b.withhold(rng)
 	}
 	b.Inputs.Reset()

@@ -17,7 +17,7 @@ func (r Recipe) newLoop(env *experiments.Env, newObjective func(*Model) Objectiv
 	return model, &Loop{
 		Optimizer: r.Optimizer, Budget: r.Budget, Env: env, Engine: model.Engine, Params: model.params, Extra: objective.Tensors(),
 		Backpropagate: func(update int, seed uint64, rate float64) (float64, error) {
-			return objective.Backpropagate(Step{batches.Batch(update), seed, rate})
+			return objective.Backpropagate(Step{batches.Batch(update), seed, rate, update})
 		},
 	}, nil
 }
@@ -70,7 +70,7 @@ func (p pretraining) objective(m *Model) Objective {
 	if p.IgnoreReference {
 		return Joint(m, 1, 0)
 	}
-	return Joint(m, 0, 0)
+	return easedIn{joint{Lesson: m.NewLesson(0)}, p.Updates / 4}
 }
 
 func (p pretraining) Build(ctx context.Context, env *experiments.Env) error {

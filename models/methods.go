@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the version of every method that is built on this package.
-const Version = 1
+const Version = 2
 
 // LSTM is the paper's model with LSTM encoders and decoder.
 var LSTM = experiments.Method{

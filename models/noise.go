@@ -21,6 +21,18 @@ func (b *Batch) addNoise(rng *rand.Rand) {
 	}
 }
 
+// easedIn leaves the references clean for the first updates. Noise from the start hides
+// that they can be followed, and some seeds never find out.
+type easedIn struct {
+	joint
+	updates int
+}
+
+func (e easedIn) Backpropagate(step Step) (float64, error) {
+	e.clean = step.Update < e.updates
+	return e.joint.Backpropagate(step)
+}
+
 // The shares of noisy examples that have only one source. Following a reference takes
 // longer to learn than reading a record, so it gets more.
 const (

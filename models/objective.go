@@ -18,6 +18,7 @@ type Step struct {
 	Instances []corpus.Instance
 	Seed      uint64 // for all its randomness
 	Rate      float64
+	Update    int // counted from 0
 }
 
 // A Lesson is a batch with the graph that learns from it.
