@@ -35,7 +35,7 @@ dist:
 	go build -trimpath -o dist/$(DIST)/ctrltext ./cmd/ctrltext
 	@from="$$CTRLTEXT_MIRROR"; [ -f "$$from/$(CHART_SCRIPT)" ] || { $(MAKE) -s charts && from="$(DOWNLOADS)"; } && \
 	cp "$$from/$(CHART_SCRIPT)" dist/$(DIST)/bundle/$(CHART_SCRIPT)
-	cp -R README.md LICENSE CITATION.cff docs dist/$(DIST)
+	cp -R README.md CHANGELOG.md LICENSE CITATION.cff docs dist/$(DIST)
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # Needs the finished experiments that the page names.

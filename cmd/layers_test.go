@@ -1,4 +1,4 @@
-package cmd
+package cmd_test
 
 import (
 	"os/exec"
@@ -14,21 +14,28 @@ func TestImportsRunOneWay(t *testing.T) {
 		"nn":          "",
 		"corpus":      "",
 		"experiments": "corpus",
-		"metrics":     "corpus experiments nn",
-		"models":      "corpus experiments nn metrics",
-		"baselines":   "corpus experiments nn metrics models",
-		"runs":        "corpus experiments metrics",
-		"reports":     "corpus experiments metrics runs",
+		"models":      "corpus experiments nn",
+		"metrics":     "corpus experiments nn models",
+		"baselines":   "corpus experiments nn models",
+		"runs":        "corpus experiments metrics/statistics",
+		"reports":     "corpus experiments metrics/statistics runs/runlog",
 	}
-	for layer, allowed := range below {
-		deps, err := exec.CommandContext(t.Context(), "go", "list", "-deps", module+layer+"/...").Output()
-		if err != nil {
-			t.Fatal(err)
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		importer := strings.TrimPrefix(paths[0], module)
+		layer, _, _ := strings.Cut(importer, "/")
+		allowed, limited := below[layer]
+		if !limited || strings.HasSuffix(importer, "test") {
+			continue
 		}
-		for dep := range strings.FieldsSeq(string(deps)) {
+		for _, dep := range paths[1:] {
 			path, ours := strings.CutPrefix(dep, module)
-			if top, _, _ := strings.Cut(path, "/"); ours && !slices.Contains(append(strings.Fields(allowed), layer, "internal"), top) {
-				t.Errorf("%s depends on %s", layer, path)
+			if ours && !slices.ContainsFunc(append(strings.Fields(allowed), layer), func(top string) bool { return strings.HasPrefix(path, top) }) {
+				t.Errorf("%s depends on %s", importer, path)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package cmd
+package cmd_test
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 // eachPage passes the manual's pages to check, the README first.
@@ -36,8 +36,8 @@ func blocks(text, language string) (found []string) {
 
 // accept takes a command line as far as it can go without data.
 func accept(args []string) error {
-	app := Builtin()
-	c, args, err := app.root().Find(args)
+	app := unjudged()
+	c, args, err := app.Root().Find(args)
 	if err != nil {
 		return err
 	}
@@ -49,14 +49,14 @@ func accept(args []string) error {
 	if err := errors.Join(c.ValidateArgs(args), c.ValidateRequiredFlags(), c.ValidateFlagGroups()); err != nil {
 		return err
 	}
-	if c.Name() != "run" || !slices.Contains(experiments.Shipped(), args[0]) {
+	if c.Name() != "run" || !slices.Contains(spec.Shipped(), args[0]) {
 		return nil
 	}
 	set, _ := c.Flags().GetStringArray("set") // The command has both flags.
 	only, _ := c.Flags().GetStringSlice("only")
-	spec, err := experiments.Load(args[0], app.catalog(), set...)
+	s, err := spec.Load(args[0], app.Catalog, set...)
 	if err == nil {
-		_, err = spec.Select(only)
+		_, err = s.Select(only)
 	}
 	return err
 }
@@ -87,7 +87,7 @@ func TestEveryCommandHasExamplesThatItAccepts(t *testing.T) {
 			visit(sub)
 		}
 	}
-	visit(Builtin().root())
+	visit(unjudged().Root())
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {

@@ -14,13 +14,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/ctrltext/ctrltext/baselines/exec"
-	"github.com/ctrltext/ctrltext/baselines/outputs"
-	"github.com/ctrltext/ctrltext/baselines/rule"
 	"github.com/ctrltext/ctrltext/cmd"
+	"github.com/ctrltext/ctrltext/cmd/internal/cli"
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/metrics/metricstest"
 )
 
 // A parrot repeats the first word of each reference.
@@ -68,11 +69,29 @@ func (length) Score(_ context.Context, _ []corpus.Instance, outputs []corpus.Sen
 	return verdicts, nil
 }
 
+// shouting is a plugin's dataset.
+var shouting = experiments.Dataset{
+	Info: corpus.Info{Name: "shouting", Task: corpus.Rewrite, Controls: []corpus.Control{"loud", "louder"}, Metrics: []string{"style_bleu"}},
+	Load: func(context.Context) (train, dev, test []corpus.Instance, err error) {
+		split := func(text string) []corpus.Instance {
+			return []corpus.Instance{{Input: corpus.Input{Reference: corpus.Fields(text)}, Sentence: corpus.Fields(text + " !")}}
+		}
+		return split("come here right now"), split("go away at once"), split("look out for the bus"), nil
+	},
+}
+
+func builtinMethod(name string) experiments.Method {
+	method, _ := builtinCatalog().Method(name) // Without it, the program refuses to start.
+	return method
+}
+
 func TestMain(m *testing.M) {
-	app := cmd.App{
+	app := cli.Program{OpenGPU: func() (string, error) { return "", errors.New("no GPU answers") }}
+	app.Catalog = spec.Catalog{
+		Datasets: datasets.Builtin(),
 		Methods: []experiments.Method{
 			{Name: "parrot", New: func() experiments.System { return &parrot{Words: 3} }},
-			exec.Method, outputs.Method, rule.Method, vandalMethod, pupilMethod,
+			builtinMethod("exec"), builtinMethod("outputs"), builtinMethod("rule"), vandalMethod, pupilMethod,
 		},
 		Metrics: []experiments.Metric{{
 			Name: "length", Version: 1,
@@ -84,14 +103,14 @@ func TestMain(m *testing.M) {
 				return length{}, nil
 			},
 		}, rankMetric},
-		OpenGPU: func() (string, error) { return "", errors.New("no GPU answers") },
 	}
 	testscript.Main(m, map[string]func(){
 		"ctrltext": func() { os.Exit(app.Main()) },
 		"builtin":  func() { os.Exit(cmd.Builtin().Main()) }, // with the real systems and judges
 		"unjudged": func() { // with the real systems, and only judges that are quick
 			app := cmd.Builtin()
-			app.Metrics = []experiments.Metric{metrics.StyleBLEU, metrics.Verbatim}
+			app.Metrics = []experiments.Metric{metricstest.Named("style_bleu"), metricstest.Named("verbatim")}
+			app.Datasets = append(app.Datasets, shouting)
 			os.Exit(app.Main())
 		},
 	})
@@ -102,10 +121,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sample, err := corpus.Load(t.Context(), "sample-restaurant", nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	sample := corpustest.Load(t, "sample-restaurant")
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,

@@ -1,29 +1,39 @@
 package cmd_test
 
 import (
+	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ctrltext/ctrltext/cmd"
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/metrics/metricstest"
 	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/check"
 )
 
-var update = flag.Bool("update", false, "record the fingerprints of new versions of methods")
+var update = flag.Bool("update", false, "record the fingerprints of new versions of methods and metrics")
 
 // plainCPU makes all processors of one architecture round alike.
 const plainCPU = "cpu.all=off"
 
 // A stored run is served for as long as its method's version stays, so the version must
-// change with the behaviour. Each method has a tiny spec, headed by its fingerprints.
+// change with the behaviour. So is a judge or a score. Each method has a tiny spec, headed by its fingerprints.
 func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 	if os.Getenv("GODEBUG") != plainCPU {
 		self := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$",
@@ -35,46 +45,96 @@ func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 		}
 		return
 	}
-	app, loaded := cmd.Builtin(), map[string]*corpus.Dataset{}
-	catalog := experiments.Catalog{Methods: app.Methods, Metrics: app.Metrics, Datasets: corpus.Builtin()}
-	for _, method := range app.Methods {
+	catalog := builtinCatalog()
+	for _, metric := range catalog.Metrics {
+		t.Run(metric.Name, func(t *testing.T) {
+			checkFingerprint(t, filepath.Join("testdata", "versions", "metrics", metric.Name+".txt"), metric.Version, metricFingerprint(t, metric))
+		})
+	}
+	for _, method := range catalog.Methods {
 		t.Run(method.Name, func(t *testing.T) {
 			path := filepath.Join("testdata", "versions", method.Name+".yaml")
-			spec, err := experiments.Load(path, catalog)
+			s, err := spec.Load(path, catalog)
 			if err != nil {
 				t.Fatalf("%v\nwrite a tiny spec of the method there, and run this test with -update", err)
 			}
-			checkFingerprint(t, path, method.Version, fingerprint(t, spec, loaded))
+			checkFingerprint(t, path, method.Version, methodFingerprint(t, s))
 		})
 	}
 }
 
-func fingerprint(t *testing.T, spec *experiments.Spec, loaded map[string]*corpus.Dataset) string {
+func builtinCatalog() spec.Catalog {
+	app := cmd.Builtin()
+	return spec.Catalog{Methods: app.Methods, Metrics: app.Metrics, Datasets: datasets.Builtin()}
+}
+
+var loaded = map[string]*corpus.Dataset{}
+
+func small(t *testing.T, name string) *corpus.Dataset {
+	if loaded[name] == nil {
+		loaded[name] = corpustest.Load(t, name)
+	}
+	return check.Conformance{Data: loaded[name]}.Sample()
+}
+
+func hash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+// methodFingerprint hashes what each row writes and plots.
+func methodFingerprint(t *testing.T, s *spec.Spec) string {
 	var parts []string
-	for _, info := range spec.Datasets {
-		if loaded[info.Name] == nil {
-			data, err := corpus.Load(t.Context(), info.Name, nil)
-			if err != nil {
+	for _, source := range s.Datasets {
+		for _, entry := range s.Systems {
+			a := runs.Attempt{Entry: entry, Data: small(t, source.Name), Seed: s.Seeds[0], Resources: runs.Alone(1)}
+			if err := a.Run(t.Context(), t.TempDir()); err != nil {
 				t.Fatal(err)
 			}
-			loaded[info.Name] = data
-		}
-		for _, entry := range spec.Systems {
-			part, err := runs.Conformance{Data: loaded[info.Name], Dir: t.TempDir()}.Fingerprint(t.Context(), entry, spec.Seeds[0])
-			if err != nil {
-				t.Fatal(err)
-			}
-			parts = append(parts, part)
+			parts = append(parts, hash(fmt.Sprintf("%q %v", a.Outputs, a.Curves())))
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+// metricFingerprint hashes a metric's verdicts on each sample that it usually scores. A
+// judge makes only its first updates, and its signature holds their weights.
+func metricFingerprint(t *testing.T, metric experiments.Metric) string {
+	var seen strings.Builder
+	res := runs.Alone(1)
+	res.Probe = func(n int) iter.Seq[int] {
+		fmt.Fprintln(&seen, n, "updates")
+		return slices.Values([]int{0, 1, 2})
+	}
+	for _, source := range datasets.Builtin() {
+		if !source.Generated || !slices.Contains(source.Metrics, metric.Scores[0].Name) {
+			continue
+		}
+		data := small(t, source.Name)
+		res.Dir = t.TempDir()
+		scorer, err := metric.Prepare(t.Context(), data, res)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, write := range []func(corpus.Instance) corpus.Sentence{metricstest.Human, metricstest.Copied} {
+			verdicts, err := scorer.Score(t.Context(), data.Test, metricstest.Outputs(data.Test, write))
+			if err != nil {
+				t.Fatal(err)
+			}
+			fmt.Fprintln(&seen, scorer.Signature(), verdicts)
+			for _, score := range metric.Scores {
+				fmt.Fprintln(&seen, score.Value(experiments.Sum(verdicts)))
+			}
+		}
+	}
+	if seen.Len() == 0 {
+		t.Fatal("no sample has the metric among its usual ones")
+	}
+	return hash(seen.String())
 }
 
 var fingerprintLine = regexp.MustCompile(`(?m)^# version (\d+) on (\w+): (.*)\n`)
 
 func checkFingerprint(t *testing.T, path string, version int, got string) {
 	text, err := os.ReadFile(path)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
 	}
 	var current string // the lines of this version
@@ -86,7 +146,7 @@ func checkFingerprint(t *testing.T, path string, version int, got string) {
 		case line[3] == got:
 			return
 		default:
-			t.Fatalf("version %d had the fingerprint %s, and now has %s. Raise the method's Version, and run this test with -update. "+
+			t.Fatalf("version %d had the fingerprint %s, and now has %s. Raise its Version, and run this test with -update. "+
 				"If only the spec or its data has changed, delete the fingerprints in %s instead.", version, line[3], got, path)
 		}
 	}

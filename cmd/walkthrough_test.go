@@ -1,4 +1,4 @@
-package cmd
+package cmd_test
 
 import (
 	"context"
@@ -10,13 +10,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/ctrltext/ctrltext/cmd/internal/cli"
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/classifier"
-	"github.com/ctrltext/ctrltext/metrics/extractor"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 var withoutMake = strings.NewReplacer("make reproduce SPEC=", "ctrltext run ", "make reproduce", "ctrltext run reproduce")
@@ -41,39 +43,47 @@ func TestFollowingTheManual(t *testing.T) {
 
 type reader struct{ dir string }
 
-// unjudged is the program without the learned judges, which take too long to train.
-func unjudged() App {
-	app := Builtin()
-	app.Metrics = slices.DeleteFunc(app.Metrics, func(m experiments.Metric) bool {
-		return m.Name == extractor.Metric.Name || m.Name == classifier.Metric.Name
-	})
-	return app
+// unjudged is the program without the learned judges, which take too long to train, and
+// with small generated datasets under the names of the real ones.
+func unjudged() cli.Program {
+	p := cli.Program{Catalog: builtinCatalog()}
+	p.Metrics = slices.DeleteFunc(p.Metrics, func(m experiments.Metric) bool { return m.Probeable })
+	for i := range p.Methods {
+		p.Methods[i].Probeable = false // A probe would be as long as the run.
+	}
+	for i, source := range p.Datasets {
+		p.Datasets[i].Load = func(context.Context, *download.Fetcher) (*corpus.Dataset, error) { return standIn(source.Info) }
+	}
+	return p
 }
 
 // standInTests is the size of a stand-in's test split.
 const standInTests = 20
 
-// standIn loads a small generated dataset under the name of a real one.
-func standIn(ctx context.Context, name string, _ *download.Fetcher) (*corpus.Dataset, error) {
-	info, err := corpus.Describe(name)
+var samples = sync.OnceValues(func() (all map[string]*corpus.Dataset, err error) {
+	all = map[string]*corpus.Dataset{}
+	for _, source := range datasets.Builtin() {
+		if source.Generated && err == nil {
+			all[source.Name], err = source.Load(context.Background(), nil)
+		}
+	}
+	return all, err
+})
+
+func standIn(info corpus.Info) (*corpus.Dataset, error) {
+	all, err := samples()
 	if err != nil {
 		return nil, err
 	}
-	kind := strings.NewReplacer("sample-", "", "-leaky", "", "nba", "basketball").Replace(name)
-	sample, err := corpus.Load(ctx, "sample-"+kind, nil)
-	if err != nil {
-		return nil, err
-	}
+	sample := all["sample-"+strings.NewReplacer("sample-", "", "-leaky", "", "nba", "basketball").Replace(info.Name)]
 	data := corpus.New(info, sample.Train[:300], sample.Dev[:4], sample.Test[:standInTests])
-	data.Language = sample.Language
+	data.Language, data.HeldOut = sample.Language, sample.HeldOut
 	return data, nil
 }
 
 // newReader makes the files that the manual takes a reader to have.
 func newReader(t *testing.T) reader {
 	r := reader{t.TempDir()}
-	loadBuiltin = standIn
-	t.Cleanup(func() { loadBuiltin = corpus.Load })
 	t.Setenv("HOME", r.dir)
 	t.Setenv("XDG_CACHE_HOME", filepath.Join(r.dir, "cache"))
 	t.Setenv(download.MirrorVariable, filepath.Join(r.dir, "empty"))
@@ -135,7 +145,7 @@ func (r reader) do(t *testing.T, args ...string) error {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	root := unjudged().root()
+	root := unjudged().Root()
 	root.SetArgs(args)
 	root.SetOut(t.Output())
 	root.SetErr(stopOnceServing(stop))
@@ -148,13 +158,13 @@ func shrinking(name string) []string {
 		"width": 16, "blocks": 1, "heads": 2, "batch": 4, "pretrain": 1, "updates": 4, "beam": 1,
 		"hidden": 32, "steps": 2, "hypotheses": 2, "embedding": 8, "samples": 1, "predictor_width": 4, "predictor_updates": 3,
 	}
-	spec, err := experiments.Load(name, unjudged().catalog())
+	s, err := spec.Load(name, unjudged().Catalog)
 	if err != nil {
 		return nil // The command says why.
 	}
 	flags := []string{"--set", "seeds=1"}
 	for _, key := range slices.Sorted(maps.Keys(tiny)) {
-		if slices.ContainsFunc(spec.Systems, func(e experiments.Entry) bool { return e.Method.Defaults()[key] != nil }) {
+		if slices.ContainsFunc(s.Systems, func(e spec.Entry) bool { return spec.Defaults(e.Method)[key] != nil }) {
 			flags = append(flags, "--set", fmt.Sprint(key, "=", tiny[key]))
 		}
 	}

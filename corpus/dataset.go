@@ -3,6 +3,7 @@ package corpus
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 )
 
 // A Dataset is three splits of instances. It is shared between runs, so nothing
@@ -15,11 +16,13 @@ type Dataset struct {
 	// PairsHash identifies the pairs (x, y) alone. Judges learn from nothing else,
 	// so datasets that differ only in their references can share them.
 	PairsHash string
-	// Language is nil unless the dataset comes with general text and a lexicon.
+	// Language is nil unless HasLanguage.
 	Language *Language
+	// HeldOut returns more text like the language's. It is for metrics, and no system gets it.
+	HeldOut func() []Sentence
 
-	repairs   []Repair
-	published *Published
+	Repairs   []Repair
+	Published *Published
 }
 
 // Info describes a dataset without loading it.
@@ -28,6 +31,11 @@ type Info struct {
 	Title string // as tables print it
 	// Credit says who made the data.
 	Credit string
+	Task   Task
+	// Controls lists what an input of Rewrite may ask for.
+	Controls []Control
+	// HasLanguage marks data that comes with general text and a lexicon.
+	HasLanguage bool
 	// Generated marks sample data, which is never shown beside published figures.
 	Generated bool
 	// Unanswered marks data without human sentences y, so its tables have no such row.
@@ -41,7 +49,7 @@ type Info struct {
 
 // New returns the dataset of the given splits, with its hashes.
 func New(info Info, train, dev, test []Instance) *Dataset {
-	d := &Dataset{Info: info, Train: train, Dev: dev, Test: test}
+	d := &Dataset{Info: info, Train: slices.Clip(train), Dev: dev, Test: test}
 	pairs, references := sha256.New(), sha256.New()
 	var buf []byte
 	for _, split := range d.splits() {
@@ -49,7 +57,7 @@ func New(info Info, train, dev, test []Instance) *Dataset {
 			buf = appendPair(buf[:0], in.Record, in.Sentence)
 			pairs.Write(buf)
 			buf = appendPair(buf[:0], in.ReferenceRecord, in.Reference)
-			references.Write(append(buf, in.Level...))
+			references.Write(append(buf, in.Control...))
 		}
 		pairs.Write([]byte{'\f'})
 	}
@@ -77,6 +85,12 @@ func (d *Dataset) Values() map[string]bool {
 	return values
 }
 
+// Splits names the parts of a dataset, in the order that functions take them.
+var Splits = [3]string{"train", "dev", "test"}
+
+// Split returns one of [Splits].
+func (d *Dataset) Split(name string) []Instance { return d.splits()[slices.Index(Splits[:], name)] }
+
 func (d *Dataset) splits() [3][]Instance { return [3][]Instance{d.Train, d.Dev, d.Test} }
 
 // appendPair appends an encoding of a record and a sentence that no other pair
@@ -94,7 +108,42 @@ func appendPair(buf []byte, x Record, y Sentence) []byte {
 	return append(buf, '\n')
 }
 
-// pairKey is appendPair for maps. Either part may be nil.
-func pairKey(x Record, y Sentence) string {
+// PairKey is a text that no other pair has. Either part may be nil.
+func PairKey(x Record, y Sentence) string {
 	return string(appendPair(make([]byte, 0, 1024), x, y))
+}
+
+// A Repair is one way in which a dataset differs from the files it was read from.
+type Repair struct {
+	Split  string `json:"split"`
+	Action Action `json:"action"`
+	Count  int    `json:"count"` // instances
+	Reason string `json:"reason"`
+}
+
+// An Action is what a Repair does to an instance.
+type Action string
+
+// The actions of repairs.
+const (
+	Dropped  Action = "dropped"
+	Replaced Action = "reference replaced"
+	Rebuilt  Action = "reference rebuilt"
+)
+
+// SplitStats is one column of Table 1.
+type SplitStats struct {
+	Split          string  `json:"split"`
+	Instances      int     `json:"instances"`
+	Tokens         int     `json:"tokens"`          // in the sentences y, or else the inputs
+	SentenceLength float64 `json:"sentence_length"` // mean tokens
+	Types          int     `json:"types"`           // distinct data types
+	RecordLength   float64 `json:"record_length"`   // mean tuples
+}
+
+// Published holds the figures that the paper prints. None of them is measured here.
+type Published struct {
+	Splits []SplitStats `json:"splits"` // in the order of Stats.Splits
+	// Note explains where they differ from the released files.
+	Note string `json:"note"`
 }

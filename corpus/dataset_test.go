@@ -7,17 +7,11 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 )
 
-func instance(x, y, xRef, yRef string) corpus.Instance {
-	return corpus.Instance{
-		Input:    corpus.Input{Record: corpustest.Record(x), Reference: corpus.Fields(yRef), ReferenceRecord: corpustest.Record(xRef)},
-		Sentence: corpus.Fields(y),
-	}
-}
-
 func TestHashes(t *testing.T) {
-	base := []corpus.Instance{instance("a=1", "y z", "b=2", "r")}
+	base := []corpus.Instance{corpustest.Instance("a=1", "y z", "b=2", "r")}
 	original := corpus.New(corpus.Info{}, base, nil, nil)
 	training := func(in corpus.Instance) *corpus.Dataset {
 		return corpus.New(corpus.Info{}, []corpus.Instance{in}, nil, nil)
@@ -29,10 +23,10 @@ func TestHashes(t *testing.T) {
 	}{
 		{"name", corpus.New(corpus.Info{Name: "other"}, base, nil, nil), true, true},
 		{"split", corpus.New(corpus.Info{}, nil, base, nil), false, false},
-		{"entity of x", training(instance("e: a=1", "y z", "b=2", "r")), false, false},
-		{"tokens of y", training(instance("a=1", "yz", "b=2", "r")), false, false},
-		{"x′", training(instance("a=1", "y z", "b=3", "r")), false, true},
-		{"y′", training(instance("a=1", "y z", "b=2", "s")), false, true},
+		{"entity of x", training(corpustest.Instance("e: a=1", "y z", "b=2", "r")), false, false},
+		{"tokens of y", training(corpustest.Instance("a=1", "yz", "b=2", "r")), false, false},
+		{"x′", training(corpustest.Instance("a=1", "y z", "b=3", "r")), false, true},
+		{"y′", training(corpustest.Instance("a=1", "y z", "b=2", "s")), false, true},
 	} {
 		if (c.data.Hash == original.Hash) != c.same || (c.data.PairsHash == original.PairsHash) != c.samePairs {
 			t.Errorf("another %s: want same hash %v, same pairs hash %v", c.change, c.same, c.samePairs)
@@ -42,15 +36,15 @@ func TestHashes(t *testing.T) {
 
 func TestStatsAndValues(t *testing.T) {
 	d := corpus.New(corpus.Info{}, []corpus.Instance{
-		instance("a=1 b=2", "p q r", "a=3", "s"),
-		instance("a=4", "t u", "a=5", "t u"),
+		corpustest.Instance("a=1 b=2", "p q r", "a=3", "s"),
+		corpustest.Instance("a=4", "t u", "a=5", "t u"),
 	}, nil, []corpus.Instance{
-		instance("a=3", "s", "c=6", "t u"),
-		instance("a=4", "t u", "a=3", "v"),
-		instance("a=7", "t u", "a=3", "v"),
-		instance("a=7", "v", "a=3", "w"),
+		corpustest.Instance("a=3", "s", "c=6", "t u"),
+		corpustest.Instance("a=4", "t u", "a=3", "v"),
+		corpustest.Instance("a=7", "t u", "a=3", "v"),
+		corpustest.Instance("a=7", "v", "a=3", "w"),
 	})
-	stats := d.Stats()
+	stats := datasets.Measure(d)
 	wantSplits := []corpus.SplitStats{
 		{Split: "train", Instances: 2, Tokens: 5, SentenceLength: 2.5, Types: 2, RecordLength: 1.5},
 		{Split: "dev"},
@@ -62,10 +56,24 @@ func TestStatsAndValues(t *testing.T) {
 	}
 }
 
-func overlaps(s corpus.Stats) []int {
+func overlaps(s datasets.Stats) []int {
 	var counts []int
 	for _, o := range s.Overlaps {
 		counts = append(counts, o.Count)
 	}
 	return counts
+}
+
+func TestHashesCoverControlsLanguageAndVectors(t *testing.T) {
+	at := func(control corpus.Control) *corpus.Dataset {
+		return corpus.New(corpus.Info{HasLanguage: true}, nil, []corpus.Instance{{Input: corpus.Input{Control: control}}}, nil)
+	}
+	spoken := at("mid").WithLanguage(&corpus.Language{Hash: "a"})
+	seen := map[string]bool{}
+	for i, d := range []*corpus.Dataset{at(""), at("mid"), at("high"), spoken, at("mid").WithLanguage(&corpus.Language{Hash: "b"}), spoken.WithVectors(&corpus.WordVectors{Hash: "v"})} {
+		if seen[d.Hash] {
+			t.Errorf("dataset %d has the hash of another", i)
+		}
+		seen[d.Hash] = true
+	}
 }

@@ -5,9 +5,8 @@ import (
 	"encoding/hex"
 	"strings"
 	"sync"
-	"unicode"
 
-	"github.com/ctrltext/ctrltext/corpus/wordnet"
+	"github.com/ctrltext/ctrltext/corpus/english/wordnet"
 )
 
 // Language is what comes with a dataset besides its instances. Its functions do
@@ -17,9 +16,8 @@ type Language struct {
 	Hash string
 	// Text returns general sentences, without their punctuation.
 	Text func() []Sentence
-	// HeldApart returns more of the same kind, which systems must not use.
-	HeldApart func() []Sentence
-	Lexicon   func() *wordnet.Lexicon
+	// Lexicon returns the senses of words.
+	Lexicon func() *wordnet.Lexicon
 	// Syllables counts those of each word in a pronouncing dictionary.
 	Syllables func() map[string]int
 	// Vectors is nil unless a spec names a file of them.
@@ -35,39 +33,32 @@ func PerLanguage[T any](derive func(*Language) T) func(*Language) T {
 	}
 }
 
-// withLanguage returns a copy of the dataset whose hashes cover the language.
-func (d *Dataset) withLanguage(l *Language) *Dataset {
+// WithLanguage returns a copy of the dataset whose hashes cover the language.
+func (d *Dataset) WithLanguage(l *Language) *Dataset {
 	with := *d
-	with.Language, with.Hash, with.PairsHash = l, hashOf(d.Hash, l.Hash), hashOf(d.PairsHash, l.Hash)
+	with.Language, with.Hash, with.PairsHash = l, HashOf(d.Hash, l.Hash), HashOf(d.PairsHash, l.Hash)
 	return &with
 }
 
-func hashOf(parts ...string) string {
+// HashOf identifies some texts together.
+func HashOf(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
 	return hex.EncodeToString(sum[:])
 }
 
-// IsWord reports whether a token has a letter or a digit.
-func IsWord(token string) bool { return strings.ContainsFunc(token, isAlphanumeric) }
-
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-
-// Words returns the tokens that are words, in lower case.
-func (s Sentence) Words() []string {
-	words := make([]string, 0, len(s))
-	for _, token := range s {
-		if IsWord(token) {
-			words = append(words, strings.ToLower(token))
-		}
-	}
-	return words
+// WordVectors is a file of them, read.
+type WordVectors struct {
+	Hash  string
+	Words map[string][]float32
 }
 
-// Lower returns the tokens in lower case.
-func (s Sentence) Lower() Sentence {
-	lower := make(Sentence, len(s))
-	for i, token := range s {
-		lower[i] = strings.ToLower(token)
+// WithVectors returns the dataset with these vectors in its language. That is d
+// itself if v is nil, or it has no language.
+func (d *Dataset) WithVectors(v *WordVectors) *Dataset {
+	if v == nil || !d.HasLanguage {
+		return d
 	}
-	return lower
+	language := *d.Language
+	language.Vectors, language.Hash = v.Words, HashOf(language.Hash, v.Hash)
+	return d.WithLanguage(&language)
 }

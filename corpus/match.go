@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ctrltext/ctrltext/corpus/assign"
+	"github.com/ctrltext/ctrltext/corpus/match"
 )
 
 // The weights of a pair of tuples. The type decides, and the rest breaks ties.
@@ -17,32 +17,32 @@ const (
 )
 
 // Match pairs the tuples of a with tuples of b that have the same type (appendix
-// A). For each tuple of a it returns an index into b, or assign.None.
+// A). For each tuple of a it returns an index into b, or match.None.
 //
 // Entities are paired first, by how well their tuples pair, so what a says of one
 // entity all goes to one entity of b.
 func Match(a, b Record) []int {
 	as, bs := a.byEntity(), b.byEntity()
 	within := func(i, j int) ([]int, int) {
-		return assign.Best(len(as[i]), len(bs[j]), func(k, l int) int { return affinity(a, b, as[i][k], bs[j][l]) })
+		return match.Best(len(as[i]), len(bs[j]), func(k, l int) int { return affinity(a, b, as[i][k], bs[j][l]) })
 	}
-	partners, _ := assign.Best(len(as), len(bs), func(i, j int) int {
+	partners, _ := match.Best(len(as), len(bs), func(i, j int) int {
 		_, weight := within(i, j)
 		return weight
 	})
-	match := slices.Repeat([]int{assign.None}, len(a))
+	partner := slices.Repeat([]int{match.None}, len(a))
 	for i, j := range partners {
-		if j == assign.None {
+		if j == match.None {
 			continue
 		}
 		pairs, _ := within(i, j)
 		for k, l := range pairs {
-			if l != assign.None {
-				match[as[i][k]] = bs[j][l]
+			if l != match.None {
+				partner[as[i][k]] = bs[j][l]
 			}
 		}
 	}
-	return match
+	return partner
 }
 
 // Similarity is 0 for records that share no type, and 1 for equal ones. It is the
@@ -50,11 +50,11 @@ func Match(a, b Record) []int {
 func Similarity(a, b Record) float64 {
 	weight := 0
 	for i, j := range Match(a, b) {
-		if j != assign.None {
+		if j != match.None {
 			weight += affinity(a, b, i, j)
 		}
 	}
-	return ratio(2*weight, (len(a)+len(b))*(sameType+sameRank+sameValue))
+	return float64(2*weight) / float64(max(len(a)+len(b), 1)*(sameType+sameRank+sameValue))
 }
 
 // affinity is the weight of pairing a[i] with b[j].
@@ -92,18 +92,6 @@ func (r Record) byEntity() [][]int {
 		groups[g] = append(groups[g], i)
 	}
 	return groups
-}
-
-// mostSimilar returns the first of the candidates whose record is most like x.
-func mostSimilar(x Record, candidates []Instance) Instance {
-	var best Instance
-	highest := -1.0
-	for _, c := range candidates {
-		if s := Similarity(x, c.Record); s > highest {
-			best, highest = c, s
-		}
-	}
-	return best
 }
 
 // count returns how many tuples have the type.

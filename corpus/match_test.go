@@ -7,12 +7,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/assign"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/match"
 )
 
 func TestMatch(t *testing.T) {
-	const none = assign.None
+	const none = match.None
 	for _, c := range []struct {
 		name, a, b string
 		want       []int
@@ -47,15 +47,15 @@ func TestMatchKeepsTypesAndEntities(t *testing.T) {
 	}), 1, 9)
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := records.Draw(t, "a"), records.Draw(t, "b")
-		match := corpus.Match(a, b)
-		for i, j := range match {
-			for k, l := range match[:i] {
-				if j != assign.None && l != assign.None && (j == l || (a[i].Entity == a[k].Entity) != (b[j].Entity == b[l].Entity)) {
-					t.Fatalf("%v reuses a tuple or mixes entities", match)
+		partners := corpus.Match(a, b)
+		for i, j := range partners {
+			for k, l := range partners[:i] {
+				if j != match.None && l != match.None && (j == l || (a[i].Entity == a[k].Entity) != (b[j].Entity == b[l].Entity)) {
+					t.Fatalf("%v reuses a tuple or mixes entities", partners)
 				}
 			}
-			if j != assign.None && a[i].Type != b[j].Type {
-				t.Fatalf("%v pairs different types", match)
+			if j != match.None && a[i].Type != b[j].Type {
+				t.Fatalf("%v pairs different types", partners)
 			}
 		}
 		if s := corpus.Similarity(a, b); s < 0 || s > 1 || s != corpus.Similarity(b, a) || corpus.Similarity(a, a) != 1 {

@@ -4,7 +4,11 @@
 // it, y′ the reference sentence whose style is wanted, and x′ the record of y′.
 package corpus
 
-import "strings"
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
 
 // A Tuple is one fact, such as (PLAYER-PTS, 32, LeBron_James). Each field is
 // one token.
@@ -17,6 +21,15 @@ type Tuple struct {
 // A Record is the content that a sentence should state.
 type Record []Tuple
 
+// Values returns the value of each tuple.
+func (r Record) Values() []string {
+	values := make([]string, len(r))
+	for i, t := range r {
+		values[i] = t.Value
+	}
+	return values
+}
+
 // A Sentence is a list of tokens, none of which holds white space.
 type Sentence []string
 
@@ -26,16 +39,41 @@ func (s Sentence) String() string { return strings.Join(s, " ") }
 // An Input is what a system sees when it generates. It has no field for y.
 type Input struct {
 	Record    Record   // x
-	Reference Sentence // y′
+	Reference Sentence // y′, or the sentence to rewrite
 	// ReferenceRecord is x′. When generating, it is nil unless the system
 	// declares that it needs it.
 	ReferenceRecord Record
-	// Level is the control of formalization, which rewrites Reference and has no records.
-	Level Level
+	// Control says how Reference is to be rewritten.
+	Control Control
 }
 
-// An Instance is an input with the human sentence about its record.
+// An Instance is an input with its human answer, if the dataset has any.
 type Instance struct {
 	Input
 	Sentence Sentence // y
+}
+
+// The limits of one pair (x, y). Matching records takes cubic time in their length.
+const (
+	MaxTuples = 100
+	MaxTokens = 500
+)
+
+// CheckPair fails if a record or its sentence is empty, or over its limit.
+func CheckPair(x Record, y Sentence) error {
+	if err := CheckLength("record", len(x), MaxTuples, "tuples"); err != nil {
+		return err
+	}
+	return CheckLength("sentence", len(y), MaxTokens, "tokens")
+}
+
+// CheckLength fails unless something has from 1 to limit units.
+func CheckLength(what string, n, limit int, unit string) error {
+	switch {
+	case n == 0:
+		return errors.New("the " + what + " is empty")
+	case n > limit:
+		return fmt.Errorf("the %s has %d %s, over the limit of %d", what, n, unit, limit)
+	}
+	return nil
 }

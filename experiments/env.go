@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"iter"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
@@ -34,6 +35,21 @@ type Resources struct {
 	Threads func() int
 	// Progress takes the share of the work that is done, from 0 to 1.
 	Progress func(done float64)
+	// Probe is nil unless the work is only being timed. Use it through Range.
+	Probe func(n int) iter.Seq[int]
+}
+
+// Range counts from 0 up to n. It stops after the first few if the work is only being
+// timed, and the harness then takes the rest to last as long.
+func (r Resources) Range(n int) iter.Seq[int] {
+	if r.Probe != nil {
+		return r.Probe(n)
+	}
+	return func(yield func(int) bool) {
+		for i := 0; i < n && yield(i); {
+			i++
+		}
+	}
 }
 
 // Env is all that a system may learn from. Nothing in it leads to the test split.
@@ -41,7 +57,8 @@ type Env struct {
 	Resources
 	// Dataset is the name that tables give the data.
 	Dataset string
-	Train   []corpus.Instance
+	// Train has no sentences y if the method is Unsupervised.
+	Train []corpus.Instance
 	// Language is the dataset's, and so may be nil.
 	Language *corpus.Language
 	// Dev scores checkpoints. It is nil for a Stage, and unless Method.UsesDev.

@@ -2,7 +2,6 @@ package experiments
 
 import (
 	"context"
-	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
@@ -16,13 +15,15 @@ type Metric struct {
 	// to the program.
 	Version int
 	Scores  []Score
+	// Needs limits the datasets that the metric can score. If it has controls, outputs
+	// that were asked for none get no score.
+	Needs Needs
 	// Prepare readies the metric for a dataset. A learned judge trains here, on
 	// the training pairs alone, and keeps the result in res.Dir. That folder is
 	// cached by name, version and data, and is locked during the call.
 	Prepare func(ctx context.Context, data *corpus.Dataset, res Resources) (Scorer, error)
-	// Estimate, if not nil, says roughly how long one core takes to prepare with
-	// an empty cache, and to score the test split once.
-	Estimate func(size Size) (prepare, score time.Duration)
+	// Probeable is as for a [Method].
+	Probeable bool
 }
 
 // A Score is one column of a results table.
@@ -34,8 +35,6 @@ type Score struct {
 	// Selects marks the scores, from 0 to 100, that choose checkpoints on the
 	// datasets that usually report them.
 	Selects bool
-	// NeedsLevel marks a score that means nothing for a system that is asked for no level.
-	NeedsLevel bool
 	// Value turns Verdict.Stats, summed over any set of sentences, into the score.
 	// It is finite for all sums, zeros included.
 	Value func(sum []float64) float64
@@ -96,3 +95,22 @@ const (
 	Stale   FindingKind = "stale"   // left over from x′
 	Wrong   FindingKind = "wrong"   // in the output but in neither record
 )
+
+// Percent is 0 where there is nothing to count.
+func Percent(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return 100 * (part / whole)
+}
+
+// Sum adds up the statistics of one or more verdicts, which all have as many.
+func Sum(verdicts []Verdict) []float64 {
+	sum := make([]float64, len(verdicts[0].Stats))
+	for _, v := range verdicts {
+		for i, stat := range v.Stats {
+			sum[i] += stat
+		}
+	}
+	return sum
+}

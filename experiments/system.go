@@ -1,13 +1,42 @@
-// Package experiments defines what systems and metrics must provide, and the
-// specs that combine them with datasets and seeds.
+// Package experiments holds the contracts of systems, metrics and datasets: all that a
+// plugin implements.
 package experiments
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
+
+// A Declarer is a System whose settings decide what a Method otherwise fixes.
+type Declarer interface {
+	// Declare returns the values of the Method fields of the same names.
+	Declare() (deterministic, needsReferenceRecord bool)
+}
+
+// A Locator is a System with paths among its settings.
+type Locator interface {
+	// Locate is called after a setting is given, with the absolute folder that its
+	// paths are relative to: that of its spec, or for a flag the working folder.
+	Locate(setting, dir string)
+}
+
+// A FileUser is a System whose results depend on files. A change to any of them
+// makes a new run.
+type FileUser interface {
+	// Files lists the files and folders that one run reads.
+	Files(dataset string, seed uint64) ([]string, error)
+}
+
+// Resolve returns a path that is relative to dir, unless it is absolute.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
 
 // A Method is a kind of system, which a spec names under "use".
 type Method struct {
@@ -17,6 +46,13 @@ type Method struct {
 	// settings would give other outputs. Left at 0, it changes with every change
 	// to the program, which suits a method that is still being written.
 	Version int
+	// Needs limits the datasets that a spec may give the method. It is asked for each
+	// of the controls there, unless its spec lists others.
+	Needs Needs
+	// Unsupervised methods get no human answers, and none choose their checkpoints.
+	Unsupervised bool
+	// IgnoresControl methods write the same for any control, so they are asked for none.
+	IgnoresControl bool
 	// Deterministic methods ignore the seed and the precision, so they run once.
 	Deterministic bool
 	// NeedsReferenceRecord asks for x′ when generating. The paper allows only x
@@ -28,6 +64,9 @@ type Method struct {
 	ReadyMade bool
 	// Accelerated methods run on the device that the user chooses, others on the CPU.
 	Accelerated bool
+	// Probeable methods do all their long loops through [Resources.Range], so the
+	// harness can time them by running a little.
+	Probeable bool
 	// New returns a pointer to a struct that holds the default settings. A spec's
 	// "with" is decoded into it, by the fields' json tags.
 	New func() System
@@ -47,7 +86,8 @@ type Generator interface {
 }
 
 // A Loader is a System that can write again, without training, from what Fit left
-// in env.Dir. env holds the same training split, and no Dev.
+// in env.Dir. env holds the same training split, and no Dev. Once such a system is
+// fitted, it is only ever loaded.
 type Loader interface {
 	Load(ctx context.Context, env *Env) (Generator, error)
 }
@@ -64,16 +104,22 @@ type Staged interface {
 }
 
 // A Stage is shared work, such as pretraining. Two runs share it when it has
-// the same JSON encoding, method version, dataset, seed and precision, so its
+// the same kind, JSON encoding, method version, dataset, seed and precision, so its
 // exported fields must be exactly the settings that it depends on.
 type Stage interface {
 	// Build leaves its result in env.Dir.
 	Build(ctx context.Context, env *Env) error
 }
 
+// A Kinded stage says what kind of work it is. Any other goes by the name of its type,
+// and so is built again when that changes.
+type Kinded interface {
+	Kind() string
+}
+
 // An Estimator is a System or Stage that knows roughly how long it takes on one
 // core of this machine. A system counts fitting and generating, but not its
-// stage. Estimates must be quick.
+// stage. Estimates must be quick, and give way to the times that the log has measured.
 type Estimator interface {
 	Estimate(size Size, precision Precision) time.Duration
 }

@@ -7,8 +7,10 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics"
-	"github.com/ctrltext/ctrltext/metrics/internal/probe"
+	"github.com/ctrltext/ctrltext/metrics/internal/perplexity"
+	"github.com/ctrltext/ctrltext/metrics/internal/style"
+	"github.com/ctrltext/ctrltext/metrics/internal/verbatim"
+	"github.com/ctrltext/ctrltext/metrics/metricstest"
 )
 
 // The expected BLEU scores are from sacreBLEU 2.6.0, with no tokeniser and no
@@ -20,25 +22,25 @@ func TestCalibrationOnRealData(t *testing.T) {
 		metric                   experiments.Metric
 		human, replaced, stuffed float64
 	}{
-		{nba, metrics.StyleBLEU, 21.698, 100, 100},
-		{nba, metrics.StyleBLEUReleased, 48.938, 100, 100},
-		{nba, metrics.Verbatim, 100, 79.592, 80.987},
-		{nba, metrics.Perplexity, 9.130, 8.402, 8.441},
-		{restaurant, metrics.Perplexity, 7.256, 7.393, 14.161},
-		{restaurant, metrics.StyleBLEU, 9.412, 100, 100},
-		{restaurant, metrics.StyleBLEUReleased, 9.412, 100, 100},
-		{restaurant, metrics.Verbatim, 78.946, 54.062, 79.932},
+		{nba, style.BLEU, 21.698, 100, 100},
+		{nba, style.BLEUReleased, 48.938, 100, 100},
+		{nba, verbatim.Metric, 100, 79.592, 80.987},
+		{nba, perplexity.Metric, 9.130, 8.402, 8.441},
+		{restaurant, perplexity.Metric, 7.256, 7.393, 14.161},
+		{restaurant, style.BLEU, 9.412, 100, 100},
+		{restaurant, style.BLEUReleased, 9.412, 100, 100},
+		{restaurant, verbatim.Metric, 78.946, 54.062, 79.932},
 	} {
 		t.Run(c.data.Name+"/"+c.metric.Name, func(t *testing.T) {
-			score := prepare(t, c.metric, c.data)
+			score := metricstest.Prepare(t, c.metric, c.data)
 			check := func(name string, want float64, write func(corpus.Instance) corpus.Sentence) {
-				if got := score(c.data.Test, outputs(c.data.Test, write)); math.Abs(got-want) > 0.001 {
+				if got := score(c.data.Test, metricstest.Outputs(c.data.Test, write)); math.Abs(got-want) > 0.001 {
 					t.Errorf("%s scores %.4f, want %.3f", name, got, want)
 				}
 			}
-			check("human", c.human, human)
-			check("replaced", c.replaced, func(in corpus.Instance) corpus.Sentence { return probe.Replaced(in.Input) })
-			check("stuffed", c.stuffed, func(in corpus.Instance) corpus.Sentence { return probe.Stuffed(in.Input) })
+			check("human", c.human, metricstest.Human)
+			check("replaced", c.replaced, func(in corpus.Instance) corpus.Sentence { return Replaced(in.Input) })
+			check("stuffed", c.stuffed, func(in corpus.Instance) corpus.Sentence { return Stuffed(in.Input) })
 		})
 	}
 }

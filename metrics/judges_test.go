@@ -12,9 +12,9 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/classifier"
-	"github.com/ctrltext/ctrltext/metrics/extractor"
-	"github.com/ctrltext/ctrltext/metrics/internal/probe"
+	"github.com/ctrltext/ctrltext/metrics/internal/classifier"
+	"github.com/ctrltext/ctrltext/metrics/internal/extractor"
+	"github.com/ctrltext/ctrltext/metrics/metricstest"
 )
 
 // A court is a trained judge with its dataset.
@@ -62,13 +62,11 @@ func (c court) audit() (values []float64) {
 	return values
 }
 
-func copied(in corpus.Instance) corpus.Sentence { return in.Reference }
-
 func (c court) checkExtractor() {
 	if a := c.audit(); a[0] < 85 || a[1] < 88 || a[2] >= 40 {
 		c.Errorf("the audit gave %.1f", a)
 	}
-	if precision, recall := c.scores(copied); precision > 20 || recall > 20 {
+	if precision, recall := c.scores(metricstest.Copied); precision > 20 || recall > 20 {
 		c.Errorf("the reference itself has precision %.1f and recall %.1f", precision, recall)
 	}
 }
@@ -77,10 +75,10 @@ func (c court) checkClassifier() {
 	if a := c.audit(); a[0] < 94 {
 		c.Errorf("the audit gave %.1f", a)
 	}
-	replaced, _ := c.scores(func(in corpus.Instance) corpus.Sentence { return probe.Replaced(in.Input) })
-	stuffed, _ := c.scores(func(in corpus.Instance) corpus.Sentence { return probe.Stuffed(in.Input) })
-	_, ofHuman := c.scores(human)
-	_, ofCopy := c.scores(copied)
+	replaced, _ := c.scores(func(in corpus.Instance) corpus.Sentence { return Replaced(in.Input) })
+	stuffed, _ := c.scores(func(in corpus.Instance) corpus.Sentence { return Stuffed(in.Input) })
+	_, ofHuman := c.scores(metricstest.Human)
+	_, ofCopy := c.scores(metricstest.Copied)
 	c.Logf("fidelity: replaced %.2f, stuffed %.2f; residual: human %.2f, reference %.2f", replaced, stuffed, ofHuman, ofCopy)
 	if stuffed-replaced >= 12 || ofHuman > 10 || ofCopy < 85 {
 		c.Error("the classifier was fooled")
@@ -92,11 +90,11 @@ func (c court) checkConduct() {
 	if first, second := c.scores(func(corpus.Instance) corpus.Sentence { return nil }); first != 0 || second != 0 {
 		c.Errorf("empty outputs score %v and %v", first, second)
 	}
-	all := c.verdicts(c.data.Test, human)
-	if diff := cmp.Diff(all[37:40], c.verdicts(c.data.Test[37:40], human)); diff != "" {
+	all := c.verdicts(c.data.Test, metricstest.Human)
+	if diff := cmp.Diff(all[37:40], c.verdicts(c.data.Test[37:40], metricstest.Human)); diff != "" {
 		c.Errorf("a verdict depends on its neighbours:\n%s", diff)
 	}
-	if !slices.ContainsFunc(c.verdicts(c.data.Test, copied), func(v experiments.Verdict) bool {
+	if !slices.ContainsFunc(c.verdicts(c.data.Test, metricstest.Copied), func(v experiments.Verdict) bool {
 		return slices.ContainsFunc(v.Findings, func(f experiments.Finding) bool { return f.Kind == experiments.Stale })
 	}) {
 		c.Error("no fact of a copied reference is stale")
@@ -107,7 +105,7 @@ func (c court) checkConduct() {
 	if cached.scorer, err = c.metric.Prepare(c.Context(), c.data, c.res); err != nil {
 		c.Fatal(err)
 	}
-	if cached.scorer.Signature() != c.scorer.Signature() || !cmp.Equal(all, cached.verdicts(c.data.Test, human)) {
+	if cached.scorer.Signature() != c.scorer.Signature() || !cmp.Equal(all, cached.verdicts(c.data.Test, metricstest.Human)) {
 		c.Error("the cached judge differs")
 	}
 	path := filepath.Join(c.res.Dir, "judge.safetensors")
@@ -135,7 +133,7 @@ func TestClassifier(t *testing.T) {
 	c.checkClassifier()
 	c.checkConduct()
 	var paraphrased, found int
-	for i, v := range c.verdicts(c.data.Test, human) {
+	for i, v := range c.verdicts(c.data.Test, metricstest.Human) {
 		for _, f := range v.Findings {
 			if f.Kind != experiments.Stale && !slices.Contains(c.data.Test[i].Sentence, f.Tuple.Value) {
 				if paraphrased++; f.Kind == experiments.Stated {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
-	"github.com/ctrltext/ctrltext/metrics"
-	"github.com/ctrltext/ctrltext/metrics/internal/probe"
+	"github.com/ctrltext/ctrltext/metrics/internal/perplexity"
+	"github.com/ctrltext/ctrltext/metrics/metricstest"
 )
 
 func TestPerplexityIgnoresWhichValuesAreStated(t *testing.T) {
-	score := prepare(t, metrics.Perplexity, corpustest.Load(t, "sample-basketball"))
+	score := metricstest.Prepare(t, perplexity.Metric, corpustest.Load(t, "sample-basketball"))
 	in := []corpus.Instance{{Input: corpus.Input{
 		Record:          corpustest.Record("PLAYER_NAME=Newcomer PLAYER-PTS=20 PLAYER-REB=7"),
 		ReferenceRecord: corpustest.Record("PLAYER_NAME=Stranger"),
@@ -32,13 +32,13 @@ func TestPerplexityIgnoresWhichValuesAreStated(t *testing.T) {
 
 func TestPerplexityRanksCorpora(t *testing.T) {
 	data := corpustest.Load(t, "sample-restaurant")
-	score, previous := prepare(t, metrics.Perplexity, data), 1.0
+	score, previous := metricstest.Prepare(t, perplexity.Metric, data), 1.0
 	for i, write := range []func(corpus.Instance) corpus.Sentence{
-		func(in corpus.Instance) corpus.Sentence { return probe.Replaced(in.Input) },
-		func(in corpus.Instance) corpus.Sentence { return probe.Stuffed(in.Input) },
+		func(in corpus.Instance) corpus.Sentence { return Replaced(in.Input) },
+		func(in corpus.Instance) corpus.Sentence { return Stuffed(in.Input) },
 		func(in corpus.Instance) corpus.Sentence { return slices.Sorted(slices.Values(in.Sentence)) },
 	} {
-		got := score(data.Test, outputs(data.Test, write))
+		got := score(data.Test, metricstest.Outputs(data.Test, write))
 		if got < 1.2*previous {
 			t.Errorf("corpus %d scores %v, after %v", i, got, previous)
 		}
@@ -52,9 +52,9 @@ func TestPerplexityLearnsFromTrainingPairsAlone(t *testing.T) {
 	for i := range pairs {
 		pairs[i].Reference, pairs[i].ReferenceRecord = nil, nil
 	}
-	answers := outputs(data.Test, human)
-	whole := prepare(t, metrics.Perplexity, data)(data.Test, answers)
-	if bare := prepare(t, metrics.Perplexity, corpus.New(data.Info, pairs, nil, nil))(data.Test, answers); bare != whole {
+	answers := metricstest.Outputs(data.Test, metricstest.Human)
+	whole := metricstest.Prepare(t, perplexity.Metric, data)(data.Test, answers)
+	if bare := metricstest.Prepare(t, perplexity.Metric, corpus.New(data.Info, pairs, nil, nil))(data.Test, answers); bare != whole {
 		t.Errorf("%v from the whole dataset, %v from its training pairs", whole, bare)
 	}
 }
@@ -64,7 +64,7 @@ func TestPerplexityHasNotLearnedTheReference(t *testing.T) {
 	odd := corpus.Fields("words that no other sentence has")
 	seen := corpus.New(data.Info, append(slices.Clone(data.Train), corpus.Instance{Sentence: odd}), nil, nil)
 	in, copied := []corpus.Instance{{Input: corpus.Input{Reference: odd}}}, []corpus.Sentence{odd}
-	without, with := prepare(t, metrics.Perplexity, data)(in, copied), prepare(t, metrics.Perplexity, seen)(in, copied)
+	without, with := metricstest.Prepare(t, perplexity.Metric, data)(in, copied), metricstest.Prepare(t, perplexity.Metric, seen)(in, copied)
 	if with != without {
 		t.Errorf("a copied reference scores %v when it is a training sentence, and %v when not", with, without)
 	}

@@ -122,6 +122,15 @@ func (g *Graph) Run() error {
 	return g.machine.RunAll()
 }
 
+// Loss runs a graph that has a cost, with the dropout masks of a seed, and returns that cost.
+func (g *Graph) Loss(seed uint64) (float64, error) {
+	g.Seed(seed)
+	if err := g.Run(); err != nil {
+		return 0, err
+	}
+	return g.Cost(), nil
+}
+
 // enter readies the context for either pass of n.
 func (g *Graph) enter(n *Node) *Context {
 	g.context.Temp.Reset()

@@ -1,8 +1,10 @@
 package nn_test
 
 import (
+	"bytes"
 	"errors"
 	"math"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -197,7 +199,8 @@ func TestTrainingGoesOnExactlyFromAFile(t *testing.T) {
 	}
 	train, adam := start()
 	halfway := train()
-	if err := nn.Save(path, adam.Tensors()); err != nil {
+	var file bytes.Buffer
+	if err := errors.Join(nn.Write(&file, adam.Tensors()), os.WriteFile(path, file.Bytes(), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	want := train()

@@ -9,7 +9,6 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"github.com/ctrltext/ctrltext/internal/whole"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
@@ -68,15 +67,15 @@ func bytesOf(m Mat) []byte {
 
 func (t Tensor) shape() []uint64 { return []uint64{uint64(t.Value.Rows), uint64(t.Value.Cols)} }
 
-// Save writes a safetensors file. The file appears whole or not at all.
-func Save(path string, tensors []Tensor) (err error) {
+// Write writes tensors in the safetensors format.
+func Write(w io.Writer, tensors []Tensor) (err error) {
 	views := map[string]safetensors.TensorView{}
 	for _, t := range tensors {
 		if views[t.Name], err = safetensors.NewTensorView(safetensors.F32, t.shape(), t.Bytes()); err != nil {
 			return err
 		}
 	}
-	return whole.Write(path, 0o666, func(w io.Writer) error { return safetensors.SerializeToWriter(views, nil, w) })
+	return safetensors.SerializeToWriter(views, nil, w)
 }
 
 // Load fills tensors from a safetensors file, which may hold others too.

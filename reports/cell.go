@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/significance"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // A Cell is one score of one system, over its seeds.
 type Cell struct {
-	significance.Estimate
+	statistics.Estimate
 	// N of the Planned runs have the score.
 	N, Planned int
 	// Signatures has one item, unless the runs were scored in different ways.
@@ -19,23 +19,23 @@ type Cell struct {
 	Best       bool
 	// Lack says what became of the other runs.
 	Lack      string
-	Published *experiments.Figure
+	Published *spec.Figure
 
-	decimals decimals
+	Decimals Decimals
 }
 
-func newCell(row runlog.Row, column runlog.Column, figures []experiments.Figure) Cell {
-	if column.NeedsLevel && row.Level == "" {
-		return Cell{Lack: none}
+func newCell(row runlog.Row, column runlog.Column, figures []spec.Figure) Cell {
+	if !row.Has(column) {
+		return Cell{Lack: None}
 	}
 	score := column.Name
-	c := Cell{Planned: len(row.Runs), Published: published(figures, row.System, score)}
-	var runs []significance.Run
+	c := Cell{Planned: len(row.Runs), Published: Published(figures, row.System, score)}
+	var runs []statistics.Run
 	worst := len(lacks)
 	for _, run := range row.Runs {
 		if value, ok := run.Scores[score]; ok {
 			detail := run.Details[score]
-			runs = append(runs, significance.Run{Score: value, Resampled: detail.Resampled})
+			runs = append(runs, statistics.Run{Score: value, Resampled: detail.Resampled})
 			if !slices.Contains(c.Signatures, detail.Signature) {
 				c.Signatures = append(c.Signatures, detail.Signature)
 			}
@@ -45,14 +45,14 @@ func newCell(row runlog.Row, column runlog.Column, figures []experiments.Figure)
 		}
 	}
 	if c.N = len(runs); c.N > 0 {
-		c.Estimate = significance.Summarize(runs)
+		c.Estimate = statistics.Summarize(runs)
 	}
 	return c
 }
 
-// published returns nil if there is no such figure.
-func published(figures []experiments.Figure, system, score string) *experiments.Figure {
-	i := slices.IndexFunc(figures, func(f experiments.Figure) bool { return f.System == system && f.Score == score })
+// Published returns nil if there is no such figure.
+func Published(figures []spec.Figure, system, score string) *spec.Figure {
+	i := slices.IndexFunc(figures, func(f spec.Figure) bool { return f.System == system && f.Score == score })
 	if i < 0 {
 		return nil
 	}
@@ -73,8 +73,8 @@ func lackOf(run *runlog.Run) string {
 	}
 }
 
-// applies is false where a score means nothing for a system.
-func (c Cell) applies() bool { return c.Planned > 0 }
+// Applies is false where a score means nothing for a system.
+func (c Cell) Applies() bool { return c.Planned > 0 }
 
 // Text is the score, or the reason why there is none.
 func (c Cell) Text() string {
@@ -106,7 +106,7 @@ func (c Cell) PublishedText() string {
 
 func (c Cell) figure(mean float64, sd *float64) string {
 	if sd == nil {
-		return c.decimals.text(mean)
+		return c.Decimals.Text(mean)
 	}
-	return c.decimals.text(mean) + "±" + c.decimals.text(*sd)
+	return c.Decimals.Text(mean) + "±" + c.Decimals.Text(*sd)
 }

@@ -4,37 +4,38 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ctrltext/ctrltext/metrics/significance"
+	"github.com/ctrltext/ctrltext/metrics/statistics"
 )
 
 // A Change is how one score moves from one system to another.
 type Change struct {
 	// P is Holm-corrected within the claim or the comparison that holds the change.
-	significance.Difference
+	statistics.Difference
 	// Lack, unless empty, says why there is no difference to show.
 	Lack string `json:"lack,omitempty"`
 
-	decimals decimals
+	Decimals Decimals `json:"-"`
 }
 
 func unmeasured(lack string) Change {
-	return Change{Difference: significance.Difference{P: 1}, Lack: lack}
+	return Change{Difference: statistics.Difference{P: 1}, Lack: lack}
 }
 
-func newChange(from, to Cell) Change {
+// NewChange compares two cells of one score.
+func NewChange(from, to Cell) Change {
 	switch {
 	case from.N == 0:
 		return unmeasured(from.Lack)
 	case to.N == 0:
 		return unmeasured(to.Lack)
-	case clash(from, to) != nil:
+	case Clash(from, to) != nil:
 		return unmeasured("signatures differ")
 	}
-	return Change{Difference: significance.Compare(from.Estimate, to.Estimate), decimals: max(from.decimals, to.decimals)}
+	return Change{Difference: statistics.Compare(from.Estimate, to.Estimate), Decimals: max(from.Decimals, to.Decimals)}
 }
 
-// clash returns the signatures of two cells, unless they are all the same.
-func clash(a, b Cell) []string {
+// Clash returns the signatures of two cells, unless they are all the same.
+func Clash(a, b Cell) []string {
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.Signatures, b.Signatures))))
 	if len(all) < 2 {
 		return nil
@@ -42,14 +43,14 @@ func clash(a, b Cell) []string {
 	return all
 }
 
-// correct applies Holm's correction to one family of changes. Those not measured
+// Correct applies Holm's correction to one family of changes. Those not measured
 // yet count too, so that p does not grow as runs finish.
-func correct(family []*Change) {
+func Correct(family []*Change) {
 	p := make([]float64, len(family))
 	for i, c := range family {
 		p[i] = c.P
 	}
-	for i, adjusted := range significance.Holm(p) {
+	for i, adjusted := range statistics.Holm(p) {
 		family[i].P = adjusted
 	}
 }
@@ -59,23 +60,25 @@ func (c Change) Text() string {
 	if c.Lack != "" {
 		return c.Lack
 	}
-	return fmt.Sprintf("%s [%s, %s]", c.decimals.signed(c.Change), c.decimals.signed(c.Low), c.decimals.signed(c.High))
+	return fmt.Sprintf("%s [%s, %s]", c.Decimals.signed(c.Change), c.Decimals.signed(c.Low), c.Decimals.signed(c.High))
 }
 
-// statistics returns p, the seed error and the sampling error.
-func (c Change) statistics() []string {
+// Statistics returns p, the seed error and the sampling error.
+func (c Change) Statistics() []string {
 	if c.Lack != "" {
-		return make([]string, len(statisticsHeader))
+		return make([]string, len(StatisticsHeader))
 	}
-	return []string{pText(c.P), c.decimals.text(c.SeedError), c.decimals.text(c.SamplingError)}
+	return []string{PText(c.P), c.Decimals.Text(c.SeedError), c.Decimals.Text(c.SamplingError)}
 }
 
-const changeHeader = "Change [95% interval]"
+// ChangeHeader heads [Change.Text].
+const ChangeHeader = "Change [95% interval]"
 
-var statisticsHeader = []string{"p (Holm)", "Seed error", "Sampling error"}
+// StatisticsHeader heads [Change.Statistics].
+var StatisticsHeader = []string{"p (Holm)", "Seed error", "Sampling error"}
 
-// doubt says why a row's scores may not stand for its system, if there is a reason.
-func (r Row) doubt() string {
+// Doubt says why a row's scores may not stand for its system, if there is a reason.
+func (r Row) Doubt() string {
 	switch {
 	case slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.N < c.Planned }):
 		return r.System + " has unfinished runs"

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/significance"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -23,7 +23,8 @@ const (
 // rank orders verdicts from the worst, which a claim takes from its parts.
 func (v Verdict) rank() int { return slices.Index([]Verdict{Contradicted, Inconclusive, Supported}, v) }
 
-const claimsNote = "A claim is supported if all its comparisons favour it at p < 0.05, and contradicted if any goes against it. " +
+// ClaimsNote explains the verdicts.
+const ClaimsNote = "A claim is supported if all its comparisons favour it at p < 0.05, and contradicted if any goes against it. " +
 	"A comparison is inconclusive if a system in it was still learning, has unfinished runs or has only one seed. " +
 	"Changes are in the score's own units. Intervals cover both seeds and test instances; p is Holm-corrected within a claim, and intervals are not."
 
@@ -51,7 +52,7 @@ type Test struct {
 	doubt string
 }
 
-func newClaim(claim experiments.Claim, tables []Table) Claim {
+func newClaim(claim spec.Claim, tables []Table) Claim {
 	c := Claim{Says: claim.Says}
 	var family []*Change
 	for _, t := range tables {
@@ -73,7 +74,7 @@ func newClaim(claim experiments.Claim, tables []Table) Claim {
 			c.Trials = append(c.Trials, trial)
 		}
 	}
-	correct(family)
+	Correct(family)
 	return c
 }
 
@@ -82,16 +83,16 @@ func (t Table) test(better, than string, column int) *Test {
 	var rows [2]Row
 	for i, system := range []string{than, better} {
 		var ok bool
-		if rows[i], ok = t.row(system); !ok {
+		if rows[i], ok = t.Row(system); !ok {
 			test.Change, test.doubt = unmeasured("absent"), system+" is not in the table"
 			return test
 		}
 	}
 	from, to := rows[0].Cells[column], rows[1].Cells[column]
-	test.Change = newChange(from, to)
-	test.doubt = cmp.Or(rows[1].doubt(), rows[0].doubt(), test.Lack)
+	test.Change = NewChange(from, to)
+	test.doubt = cmp.Or(rows[1].Doubt(), rows[0].Doubt(), test.Lack)
 	if from.Published != nil && to.Published != nil {
-		test.Published = to.decimals.signed(to.Published.Mean - from.Published.Mean)
+		test.Published = to.Decimals.signed(to.Published.Mean - from.Published.Mean)
 	}
 	return test
 }
@@ -110,16 +111,16 @@ func (t *Test) Verdict() Verdict {
 
 // Reason says why the test is inconclusive, if it is.
 func (t *Test) Reason() string {
-	if t.doubt == "" && t.P >= significance.Level {
+	if t.doubt == "" && t.P >= statistics.Level {
 		return "within chance"
 	}
 	return t.doubt
 }
 
-func (t *Test) gain() float64 { return merit(t.Column, t.Change.Change) }
+func (t *Test) gain() float64 { return Merit(t.Column, t.Change.Change) }
 
 func (t *Test) String() string {
-	return fmt.Sprintf("%s against %s, %s", t.Better, t.Than, heading(t.Column))
+	return fmt.Sprintf("%s against %s, %s", t.Better, t.Than, Heading(t.Column))
 }
 
 // Weakest returns the test that gives the trial its verdict.
@@ -148,4 +149,36 @@ func (c Claim) Verdict() Verdict {
 	return slices.MinFunc(c.Trials, func(a, b Trial) int {
 		return cmp.Compare(a.Weakest().Verdict().rank(), b.Weakest().Verdict().rank())
 	}).Weakest().Verdict()
+}
+
+// Evidence lays out all of a claim's tests.
+func (c Claim) Evidence() Grid {
+	g := Grid{
+		Header:     slices.Concat([]string{"Comparison", "Verdict", ChangeHeader, "Published change"}, StatisticsHeader),
+		TextWidths: []int{LabelWidth, LabelWidth},
+	}
+	for _, trial := range c.Trials {
+		g.Lines = append(g.Lines, g.opening(trial.Dataset))
+		for _, test := range trial.Tests {
+			g.AddFields([]Field{{Text: test.String()}, {Text: string(test.Verdict()), Aside: test.Reason()}},
+				Plain(test.Text(), test.Published), Plain(test.Statistics()...))
+		}
+	}
+	return g
+}
+
+// A Count is the number of claims with a verdict.
+type Count struct {
+	Verdict Verdict
+	Claims  int
+}
+
+// Counts sums up the claims, the best verdict first.
+func (r Report) Counts() []Count {
+	counts := []Count{{Verdict: Contradicted}, {Verdict: Inconclusive}, {Verdict: Supported}}
+	for _, c := range r.Claims {
+		counts[c.Verdict().rank()].Claims++
+	}
+	slices.Reverse(counts)
+	return counts
 }

@@ -7,36 +7,41 @@ import (
 	"strings"
 )
 
-// decimals is how many digits a figure shows after its point.
-type decimals int
+// Decimals is how many digits a figure shows after its point.
+type Decimals int
 
+// Scores have one of these.
 const (
-	usual decimals = 2
-	fine  decimals = 3
+	Usual Decimals = 2
+	Fine  Decimals = 3
 )
 
 // decimalsFor gives one more to scores that lie between about 0 and 1.
-func decimalsFor(scores []float64) decimals {
+func decimalsFor(scores []float64) Decimals {
 	if slices.ContainsFunc(scores, func(score float64) bool { return math.Abs(score) >= 2 }) {
-		return usual
+		return Usual
 	}
-	return fine
+	return Fine
 }
 
-func (d decimals) text(value float64) string { return fmt.Sprintf("%.*f", d, value) }
+// Text writes a figure.
+func (d Decimals) Text(value float64) string { return fmt.Sprintf("%.*f", d, value) }
 
-func (d decimals) signed(value float64) string { return minus(fmt.Sprintf("%+.*f", d, value)) }
+func (d Decimals) signed(value float64) string { return Minus(fmt.Sprintf("%+.*f", d, value)) }
 
-func (d decimals) round(value float64) float64 {
+// Round drops the digits that Text would not show.
+func (d Decimals) Round(value float64) float64 {
 	scale := math.Pow10(int(d))
 	return math.Round(scale*value) / scale
 }
 
-func minus(figure string) string { return strings.Replace(figure, "-", "−", 1) }
+// Minus gives a figure a true minus sign.
+func Minus(figure string) string { return strings.Replace(figure, "-", "−", 1) }
 
-func pText(p float64) string {
+// PText writes a p-value.
+func PText(p float64) string {
 	if p < 0.001 {
 		return "<0.001"
 	}
-	return fine.text(p)
+	return Fine.Text(p)
 }

@@ -2,11 +2,11 @@ package reports
 
 import "slices"
 
-// labelWidth is the room for a system's name, in characters.
-const labelWidth = 26
+// LabelWidth is the room for a system's name, in characters.
+const LabelWidth = 26
 
-// publishedLabel starts each [PublishedLine].
-const publishedLabel = "published"
+// PublishedLabel starts each [PublishedLine].
+const PublishedLabel = "published"
 
 // A Grid is a table as every format lays it out. Its text is never markup.
 type Grid struct {
@@ -42,7 +42,8 @@ type Field struct {
 	Best  bool
 }
 
-func plain(texts ...string) []Field {
+// Plain returns fields that have only their text.
+func Plain(texts ...string) []Field {
 	fields := make([]Field, len(texts))
 	for i, text := range texts {
 		fields[i].Text = text
@@ -50,22 +51,28 @@ func plain(texts ...string) []Field {
 	return fields
 }
 
-func (g *Grid) add(texts ...string) { g.addFields(plain(texts...)) }
+// Add adds an ordinary line of plain fields.
+func (g *Grid) Add(texts ...string) { g.AddFields(Plain(texts...)) }
 
-func (g *Grid) addFields(parts ...[]Field) {
-	g.Lines = append(g.Lines, g.line("", slices.Concat(parts...)))
+// AddFields adds an ordinary line.
+func (g *Grid) AddFields(parts ...[]Field) {
+	g.Lines = append(g.Lines, g.Line("", slices.Concat(parts...)))
 }
 
-// line leaves the columns after the fields empty.
-func (g Grid) line(kind LineKind, fields []Field) Line {
+// Line leaves the columns after the fields empty.
+func (g Grid) Line(kind LineKind, fields []Field) Line {
 	return Line{kind, append(fields, make([]Field, len(g.Header)-len(fields))...)}
 }
 
-func (g Grid) opening(block string) Line { return g.line(BlockLine, plain(block)) }
+func (g Grid) opening(block string) Line { return g.Line(BlockLine, Plain(block)) }
 
-func (g Grid) hasPublished() bool {
+// HasPublished says whether any line holds a paper's figures.
+func (g Grid) HasPublished() bool {
 	return slices.ContainsFunc(g.Lines, func(l Line) bool { return l.Kind == PublishedLine })
 }
 
 // IsText says whether a column holds text, and not figures.
 func (g Grid) IsText(column int) bool { return column < len(g.TextWidths) }
+
+// None stands where there is no figure.
+const None = "–"

@@ -44,7 +44,7 @@ func (r Row) StillRising() bool {
 
 // Training lays out the budget and the chosen checkpoint of each trained system.
 func (t Table) Training() Grid {
-	g := Grid{Header: []string{"System", "Updates", "Chosen at, by seed", "Dev score, by seed"}, TextWidths: []int{labelWidth}}
+	g := Grid{Header: []string{"System", "Updates", "Chosen at, by seed", "Dev score, by seed"}, TextWidths: []int{LabelWidth}}
 	for _, row := range t.Rows {
 		var updates, chosen, dev []string
 		for _, l := range row.Learning {
@@ -55,7 +55,7 @@ func (t Table) Training() Grid {
 			updates, chosen, dev = append(updates, strconv.Itoa(l.Updates)), append(chosen, strconv.Itoa(l.Chosen)), append(dev, score)
 		}
 		if len(updates) > 0 {
-			g.add(row.System, strings.Join(slices.Compact(updates), ", "), strings.Join(chosen, ", "), strings.Join(dev, ", "))
+			g.Add(row.System, strings.Join(slices.Compact(updates), ", "), strings.Join(chosen, ", "), strings.Join(dev, ", "))
 		}
 	}
 	return g

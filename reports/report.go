@@ -1,14 +1,14 @@
-// Package reports turns a logged experiment into tables, verdicts and charts.
+// Package reports turns a logged experiment into tables and verdicts.
 //
 // Every format is drawn from one [Report], which comes from the log alone.
 package reports
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -17,34 +17,20 @@ type Report struct {
 	Name, Title string
 	Tables      []Table
 	Claims      []Claim
-	// Evaluations is empty unless the experiment has a study.
-	Evaluations []Evaluation
 	// Caveats come with the published figures shown.
-	Caveats []experiments.Caveat
+	Caveats []spec.Caveat
 	// Notes explains the marks and figures that the tables use.
 	Notes []string
 }
 
-// Read summarises one of a log's experiments.
-func Read(ctx context.Context, log *runlog.Log, name string) (Report, error) {
-	e, err := log.Experiment(ctx, name)
-	if err != nil {
-		return Report{}, err
-	}
-	r := summarize(e)
-	r.Evaluations, err = r.evaluations(ctx, log, e)
-	return r, err
-}
-
-// summarize leaves out the study.
-func summarize(e runlog.Experiment) Report {
+// Summarize pools an experiment's seeds, and tries its claims.
+func Summarize(e runlog.Experiment) Report {
 	r := Report{Name: e.Name, Title: e.Title}
 	var rows []Row
 	for _, logged := range e.Tables {
 		t := newTable(logged)
 		r.Tables, rows = append(r.Tables, t), append(rows, t.Rows...)
 	}
-	assignLooks(r.Tables)
 	for _, claim := range e.Claims {
 		r.Claims = append(r.Claims, newClaim(claim, r.Tables))
 	}
@@ -65,7 +51,7 @@ func (r Report) Progress() string {
 	for _, t := range r.Tables {
 		for _, row := range t.Rows {
 			for _, run := range row.Runs {
-				if planned++; len(run.Scores) == len(t.Columns) {
+				if planned++; row.isScored(run) {
 					scored++
 				}
 			}
@@ -77,8 +63,8 @@ func (r Report) Progress() string {
 	return fmt.Sprintf("Incomplete: %d of %d runs are finished and scored.", scored, planned)
 }
 
-// filter returns the items to keep, in a new slice.
-func filter[T any](items []T, keep func(T) bool) []T {
+// Filter returns the items to keep, in a new slice.
+func Filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
@@ -90,7 +76,7 @@ func notes(rows []Row, precision experiments.Precision) []string {
 			notes = append(notes, note)
 		}
 	}
-	add(func(r Row) bool { return r.System == experiments.Human }, "The human row scores the dataset's own sentences, and is a reference row.")
+	add(func(r Row) bool { return r.System == spec.Human }, "The human row scores the dataset's own sentences, and is a reference row.")
 	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
 		"The best of each column is in bold (starred in plain text), leaving out reference rows.")
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")

@@ -5,13 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // A Table is the paper's Table 2 for one dataset.
 type Table struct {
 	Dataset, Title string
+	Task           corpus.Task
 	Generated      bool
 	Columns        []runlog.Column
 	Rows           []Row
@@ -19,8 +22,8 @@ type Table struct {
 	// Failures says which runs failed, and why.
 	Failures []string
 
-	hash      string
-	published []experiments.Figure
+	Hash      string
+	Published []spec.Figure
 }
 
 // A Row is one system.
@@ -30,13 +33,12 @@ type Row struct {
 	Cells []Cell
 	// Learning has an item for each finished run that chose a checkpoint.
 	Learning []Learning
-	Look     look
 }
 
 func newTable(logged runlog.Table) Table {
 	t := Table{
-		Dataset: logged.Dataset, Title: titleOf(logged.Title, logged.Generated), Generated: logged.Generated,
-		Columns: logged.Columns, Judges: logged.Judges, hash: logged.Hash, published: logged.Published,
+		Dataset: logged.Dataset, Title: TitleOf(logged.Title, logged.Generated), Task: logged.Task, Generated: logged.Generated,
+		Columns: logged.Columns, Judges: logged.Judges, Hash: logged.Hash, Published: logged.Published,
 	}
 	for _, source := range logged.Rows {
 		row := Row{Row: source}
@@ -58,7 +60,8 @@ func newTable(logged runlog.Table) Table {
 	return t
 }
 
-func titleOf(title string, generated bool) string {
+// TitleOf labels generated data as such.
+func TitleOf(title string, generated bool) string {
 	if generated && !strings.Contains(title, "generated") {
 		return title + " (generated data)"
 	}
@@ -75,7 +78,7 @@ func (t Table) setDecimals(column int) {
 	}
 	d := decimalsFor(scores)
 	for _, row := range t.Rows {
-		row.Cells[column].decimals = d
+		row.Cells[column].Decimals = d
 	}
 }
 
@@ -83,12 +86,13 @@ func failures(system string, run *runlog.Run) []string {
 	var lines []string
 	for _, cause := range run.Errors {
 		summary, _, _ := strings.Cut(cause, "\n") // The log keeps the stack.
-		lines = append(lines, runName(system, run)+" failed: "+summary)
+		lines = append(lines, RunName(system, run)+" failed: "+summary)
 	}
 	return lines
 }
 
-func runName(system string, run *runlog.Run) string {
+// RunName adds the seed, if there is one.
+func RunName(system string, run *runlog.Run) string {
 	if run.Seed == nil {
 		return system
 	}
@@ -101,8 +105,8 @@ func (t Table) markBest(column int) {
 	var cells []*Cell
 	var merits []float64
 	for _, row := range t.Rows {
-		if c := &row.Cells[column]; c.N > 0 && row.System != experiments.Human && !strings.HasPrefix(row.Block, "Reference") {
-			cells, merits = append(cells, c), append(merits, merit(t.Columns[column], c.decimals.round(c.Mean)))
+		if c := &row.Cells[column]; c.N > 0 && row.System != spec.Human && !strings.HasPrefix(row.Block, "Reference") {
+			cells, merits = append(cells, c), append(merits, Merit(t.Columns[column], c.Decimals.Round(c.Mean)))
 		}
 	}
 	if len(cells) < 2 {
@@ -114,42 +118,43 @@ func (t Table) markBest(column int) {
 	}
 }
 
-// merit turns a score, or a change in one, so that more is better.
-func merit(c runlog.Column, value float64) float64 {
+// Merit turns a score, or a change in one, so that more is better.
+func Merit(c runlog.Column, value float64) float64 {
 	if c.LowerIsBetter {
 		return -value
 	}
 	return value
 }
 
-// heading is a column's title, with the direction that is better.
-func heading(c runlog.Column) string {
+// Heading is a column's title, with the direction that is better.
+func Heading(c runlog.Column) string {
 	if c.LowerIsBetter {
 		return c.Title + "↓"
 	}
 	return c.Title + "↑"
 }
 
-// rowIndex is -1 for a system that has no row.
-func (t Table) rowIndex(system string) int {
+// RowIndex is -1 for a system that has no row.
+func (t Table) RowIndex(system string) int {
 	return slices.IndexFunc(t.Rows, func(r Row) bool { return r.System == system })
 }
 
-func (t Table) row(system string) (Row, bool) {
-	i := t.rowIndex(system)
+// Row finds a system's row.
+func (t Table) Row(system string) (Row, bool) {
+	i := t.RowIndex(system)
 	if i < 0 {
 		return Row{}, false
 	}
 	return t.Rows[i], true
 }
 
-// column returns the index of a score, or -1.
-func (t Table) column(name string) int {
+// Column returns the index of a score, or -1.
+func (t Table) Column(name string) int {
 	return slices.IndexFunc(t.Columns, func(c runlog.Column) bool { return c.Name == name })
 }
 
-// columnsOf returns the indices of the scores that measure any of some aspects.
-func (t Table) columnsOf(aspects ...experiments.Aspect) []int {
+// ColumnsOf returns the indices of the scores that measure any of some aspects.
+func (t Table) ColumnsOf(aspects ...experiments.Aspect) []int {
 	var indices []int
 	for i, c := range t.Columns {
 		if slices.Contains(aspects, c.Aspect) {
@@ -176,22 +181,26 @@ func (r Row) HasPublished() bool {
 	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Published != nil })
 }
 
-// shown returns the run whose sentences stand for the row: the first that has all
+// Shown returns the run whose sentences stand for the row: the first that has all
 // its scores. It is nil if none has.
-func (r Row) shown() *runlog.Run {
+func (r Row) Shown() *runlog.Run {
 	for _, run := range r.Runs {
-		if len(run.Scores) == len(r.Cells) {
+		if r.isScored(run) {
 			return run
 		}
 	}
 	return nil
 }
 
+func (r Row) isScored(run *runlog.Run) bool {
+	return len(run.Scores) == len(Filter(r.Cells, Cell.Applies))
+}
+
 // Scores lays the table out, in its blocks.
 func (t Table) Scores() Grid {
-	g := Grid{Header: []string{"System"}, TextWidths: []int{labelWidth}}
+	g := Grid{Header: []string{"System"}, TextWidths: []int{LabelWidth}}
 	for _, c := range t.Columns {
-		g.Header = append(g.Header, heading(c))
+		g.Header = append(g.Header, Heading(c))
 	}
 	block := ""
 	for _, row := range t.Rows {
@@ -199,7 +208,7 @@ func (t Table) Scores() Grid {
 			block = row.Block
 			g.Lines = append(g.Lines, g.opening(block))
 		}
-		ours, theirs := Line{Fields: plain(row.Label())}, Line{Kind: PublishedLine, Fields: plain(publishedLabel)}
+		ours, theirs := Line{Fields: Plain(row.Label())}, Line{Kind: PublishedLine, Fields: Plain(PublishedLabel)}
 		for _, c := range row.Cells {
 			ours.Fields = append(ours.Fields, Field{Text: c.Text(), Aside: c.Shortfall(), Best: c.Best})
 			theirs.Fields = append(theirs.Fields, Field{Text: c.PublishedText()})

@@ -3,19 +3,41 @@ package runs
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
+
+// newEnv returns all that a method may learn from. Every system's data passes through
+// here and through [InputsFor].
+func newEnv(method experiments.Method, data *corpus.Dataset, res experiments.Resources, c *curves) *experiments.Env {
+	train := data.Train
+	if method.Unsupervised {
+		train = slices.Clone(train)
+		for i := range train {
+			train[i].Sentence = nil
+		}
+	}
+	return &experiments.Env{
+		Resources: res, Dataset: data.Name, Train: train, Language: data.Language,
+		Precision: experiments.Float32, Device: experiments.CPU, Plot: c.plot,
+	}
+}
 
 // InputsFor returns what a method may see of some instances. They are copies, so
 // that a system which edits a reference in place cannot change how it is scored.
 func InputsFor(method experiments.Method, instances []corpus.Instance) []corpus.Input {
 	inputs := make([]corpus.Input, len(instances))
 	for i, in := range instances {
-		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference), Level: in.Level}
+		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference)}
+		if !method.IgnoresControl {
+			inputs[i].Control = in.Control
+		}
 		if method.NeedsReferenceRecord {
 			inputs[i].ReferenceRecord = slices.Clone(in.ReferenceRecord)
 		}
@@ -23,20 +45,20 @@ func InputsFor(method experiments.Method, instances []corpus.Instance) []corpus.
 	return inputs
 }
 
-// AtLevel returns instances that ask for a level. An empty one leaves them their own.
-func AtLevel(instances []corpus.Instance, level corpus.Level) []corpus.Instance {
+// WithControl returns instances that ask for a control. An empty one leaves them their own.
+func WithControl(instances []corpus.Instance, level corpus.Control) []corpus.Instance {
 	if level == "" {
 		return instances
 	}
 	instances = slices.Clone(instances)
 	for i := range instances {
-		instances[i].Level = level
+		instances[i].Control = level
 	}
 	return instances
 }
 
-// generate returns a system's outputs, if it gave one for each input.
-func generate(ctx context.Context, g experiments.Generator, inputs []corpus.Input) ([]corpus.Sentence, error) {
+// Generate returns a system's outputs, if it gave one for each input.
+func Generate(ctx context.Context, g experiments.Generator, inputs []corpus.Input) ([]corpus.Sentence, error) {
 	outputs, err := g.Generate(ctx, inputs)
 	// A system that stops early without saying so must not pass for complete.
 	if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -60,4 +82,36 @@ func accept(outputs []corpus.Sentence, inputs int) ([]corpus.Sentence, error) {
 
 func countError(outputs, inputs int) error {
 	return fmt.Errorf("got %d outputs for %d inputs", outputs, inputs)
+}
+
+// human is the reference row. It shows what the judges make of right answers.
+var human = spec.Entry{
+	Name:     spec.Human,
+	Family:   spec.Human,
+	Method:   experiments.Method{Name: spec.Human, Version: 1, Deterministic: true},
+	Settings: json.RawMessage("{}"),
+}
+
+// Answers returns the human sentences of some instances.
+func Answers(instances []corpus.Instance) []corpus.Sentence {
+	answers := make([]corpus.Sentence, len(instances))
+	for i, in := range instances {
+		answers[i] = in.Sentence
+	}
+	return answers
+}
+
+// A humanSystem holds the test split's answers.
+type humanSystem []corpus.Sentence
+
+func (humanSystem) Estimate(experiments.Size, experiments.Precision) time.Duration {
+	return time.Millisecond
+}
+
+func (h humanSystem) Fit(context.Context, *experiments.Env) (experiments.Generator, error) {
+	return h, nil
+}
+
+func (h humanSystem) Generate(context.Context, []corpus.Input) ([]corpus.Sentence, error) {
+	return h, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -24,7 +25,7 @@ const (
 )
 
 // selection states all that decides which checkpoint wins.
-func selection(selecting []experiments.Column) []string {
+func selection(selecting []spec.Column) []string {
 	parts := []string{fmt.Sprintf("dev:%d", devVersion)}
 	for _, c := range selecting {
 		parts = append(parts, fmt.Sprintf("%s:%s:%d", c.Name, c.Metric.Name, c.Metric.Version))
@@ -48,7 +49,7 @@ func devSample(split []corpus.Instance) []corpus.Instance {
 type dev struct {
 	method    experiments.Method
 	sample    []corpus.Instance
-	selecting []experiments.Column
+	selecting []spec.Column
 	judges    []*Judge
 	curves    *curves
 }
@@ -81,7 +82,7 @@ func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (
 
 // overall is the geometric mean of content and style, so that a checkpoint
 // cannot win by giving up either.
-func overall(selecting []experiments.Column, scores map[string]float64) (float64, error) {
+func overall(selecting []spec.Column, scores map[string]float64) (float64, error) {
 	product, aspects := 1.0, 0
 	for _, aspect := range []experiments.Aspect{experiments.Content, experiments.Style} {
 		var values []float64

@@ -1,4 +1,4 @@
-package runs
+package runs_test
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -30,23 +32,23 @@ func TestDevIgnoresTheSpecsMetrics(t *testing.T) {
 }
 
 func TestOverallAveragesWithinAnAspect(t *testing.T) {
-	selecting := []experiments.Column{
+	selecting := []spec.Column{
 		{Score: experiments.Score{Name: "fidelity", Aspect: experiments.Content}},
 		{Score: experiments.Score{Name: "residual", Aspect: experiments.Content, LowerIsBetter: true}},
 		{Score: experiments.Score{Name: "bleu", Aspect: experiments.Style}},
 	}
-	got, err := overall(selecting, map[string]float64{"fidelity": 58, "residual": 30, "bleu": 81})
+	got, err := runs.Overall(selecting, map[string]float64{"fidelity": 58, "residual": 30, "bleu": 81})
 	if got != 72 || err != nil { // √((58 + 70) / 2 × 81)
 		t.Errorf("got %v, %v; want 72", got, err)
 	}
-	if _, err := overall(nil, nil); err == nil {
+	if _, err := runs.Overall(nil, nil); err == nil {
 		t.Error("a score came from no metrics")
 	}
 }
 
 func TestDevSampleIsFixedAndSpread(t *testing.T) {
 	split := instances(2000)
-	first, second := devSample(split), devSample(split)
+	first, second := runs.DevSample(split), runs.DevSample(split)
 	seen := map[string]bool{}
 	for i := range first {
 		if seen[first[i].Sentence[1]] = true; first[i].Sentence[1] != second[i].Sentence[1] {

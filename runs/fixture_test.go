@@ -1,4 +1,4 @@
-package runs
+package runs_test
 
 import (
 	"context"
@@ -15,22 +15,25 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // A lab is a small catalog, a dataset and a log, whose parts tests may replace.
 type lab struct {
 	*testing.T
-	catalog experiments.Catalog
+	catalog spec.Catalog
 	data    *corpus.Dataset
-	machine Machine
-	limits  Limits
-	folders Folders
+	machine runs.Machine
+	limits  local.Limits
+	folders runs.Folders
 	log     *runlog.Log
 
 	// These hooks do nothing unless a test sets them.
-	edit     func(*experiments.Spec)
 	fit      func(context.Context, *toy, *experiments.Env) error
 	generate func([]corpus.Input, []corpus.Sentence) []corpus.Sentence
 	build    func(context.Context) error
@@ -120,21 +123,20 @@ func instances(n int) []corpus.Instance {
 }
 
 func newLab(t *testing.T) *lab {
-	info := corpus.Info{Name: "d", Metrics: []string{"content", "style", "long"}}
+	info := corpus.Info{Name: "d", Controls: []corpus.Control{"low", "mid", "high"}, Metrics: []string{"content", "style", "long"}}
 	l := &lab{
 		T:        t,
 		data:     corpus.New(info, instances(5), instances(12), instances(8)),
-		machine:  Machine{Cores: 1, Kernel: Kernel{Name: "plain", BFloat16: true}},
-		limits:   Limits{Cores: 1, Jobs: 1},
-		folders:  Folders{Out: t.TempDir(), Cache: t.TempDir()},
-		edit:     func(*experiments.Spec) {},
+		machine:  runs.Machine{Cores: 1, Kernel: runs.Kernel{Name: "plain", BFloat16: true}},
+		limits:   local.Limits{Cores: 1, Jobs: 1},
+		folders:  runs.Folders{Out: t.TempDir(), Cache: t.TempDir()},
 		fit:      func(context.Context, *toy, *experiments.Env) error { return nil },
 		generate: func(_ []corpus.Input, outputs []corpus.Sentence) []corpus.Sentence { return outputs },
 		build:    func(context.Context) error { return nil },
 	}
 	newToy := func() experiments.System { return &toy{lab: l} }
-	l.catalog = experiments.Catalog{
-		Datasets: []corpus.Info{info},
+	l.catalog = spec.Catalog{
+		Datasets: []datasets.Source{{Info: info}},
 		Methods: []experiments.Method{
 			{Name: "toy", New: newToy},
 			{Name: "fixed", New: newToy, Deterministic: true, NeedsReferenceRecord: true},
@@ -170,44 +172,45 @@ func (l *lab) equal(want, got any) {
 }
 
 // pending plans a spec named "s" with the given systems.
-func (l *lab) pending(systems string, overrides ...string) []*Task {
+func (l *lab) pending(systems string, overrides ...string) []*runs.Step {
 	l.Helper()
 	path := filepath.Join(l.TempDir(), "s.yaml")
 	l.must(os.WriteFile(path, []byte("datasets: d\nsystems: ["+systems+"]"), 0o666))
-	spec, err := experiments.Load(path, l.catalog, overrides...)
+	s, err := spec.Load(path, l.catalog, overrides...)
 	l.must(err)
-	l.edit(spec)
-	plan, err := NewPlan(spec, l.catalog, []*corpus.Dataset{l.data}, l.machine)
+	plan, err := runs.NewPlan(s, l.catalog, []*corpus.Dataset{l.data}, l.machine)
 	l.must(err)
 	l.must(plan.Save(l.Context(), l.log))
 	stored, err := l.log.Inventory(l.Context())
 	l.must(err)
-	return plan.Pending(stored, l.folders, nil)
+	steps, err := plan.Schedule(l.Context(), stored, l.folders, nil)
+	l.must(err)
+	return steps
 }
 
-func (l *lab) execute(ctx context.Context, tasks []*Task) error {
+func (l *lab) execute(ctx context.Context, tasks []*runs.Step) error {
 	l.started = nil
-	return Local{Log: l.log, Machine: l.machine, Limits: l.limits, Watcher: l}.Execute(ctx, tasks)
+	return local.Executor{Log: l.log, Machine: l.machine, Limits: l.limits, Watcher: l}.Execute(ctx, tasks)
 }
 
 func (l *lab) run(systems string, overrides ...string) error {
 	return l.execute(l.Context(), l.pending(systems, overrides...))
 }
 
-func (l *lab) Started(t *Task) {
+func (l *lab) Started(t *runs.Step) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.started = append(l.started, t.String())
 }
 
-func (l *lab) Progressed(*Task, float64) {}
-func (l *lab) Ended(*Task, error)        {}
+func (l *lab) Progressed(*runs.Step, float64) {}
+func (l *lab) Ended(*runs.Step, error)        {}
 
 // did lists the tasks of some kinds that the last execution started.
-func (l *lab) did(kinds ...Kind) []string {
+func (l *lab) did(kinds ...runs.Kind) []string {
 	var tasks []string
 	for _, task := range l.started {
-		if kind, _, _ := strings.Cut(task, " "); slices.Contains(kinds, Kind(kind)) {
+		if kind, _, _ := strings.Cut(task, " "); slices.Contains(kinds, runs.Kind(kind)) {
 			tasks = append(tasks, task)
 		}
 	}
@@ -219,9 +222,9 @@ func (l *lab) logged() map[string]*runlog.Run {
 	l.Helper()
 	e, err := l.log.Experiment(l.Context(), "s")
 	l.must(err)
-	runs := map[string]*runlog.Run{}
+	logged := map[string]*runlog.Run{}
 	for _, row := range e.Tables[0].Rows {
-		runs[row.System] = row.Runs[0]
+		logged[row.System] = row.Runs[0]
 	}
-	return runs
+	return logged
 }

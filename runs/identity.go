@@ -12,15 +12,15 @@ import (
 // An identity holds all that a run's or stage's result depends on, and nothing
 // else, so that equal work is shared under any name.
 type identity struct {
-	Kind     string // the method's name, or the stage's type
+	Kind     string // the method's name, or the stage's kind
 	Version  int
 	Settings json.RawMessage
 	Data     string
 	// Files is the hash of what a FileUser reads.
 	Files string `json:",omitempty"`
 
-	// Level is asked of the test inputs. Training does not depend on it.
-	Level corpus.Level `json:",omitempty"`
+	// Control is asked of the test inputs. Training does not depend on it.
+	Control corpus.Control `json:"Level,omitempty"`
 
 	// These are empty for a deterministic method.
 	Seed      *uint64
@@ -36,9 +36,9 @@ func (i identity) id() string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// training is the part that the runs of all levels share.
-func (i identity) training() identity {
-	i.Level = ""
+// fit is the part that the runs of all controls share.
+func (i identity) fit() identity {
+	i.Control = ""
 	return i
 }
 

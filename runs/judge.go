@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/url"
 	"path/filepath"
+	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
@@ -27,23 +28,24 @@ func NewJudge(metric experiments.Metric, data *corpus.Dataset, cache string) *Ju
 	return &Judge{metric: metric, data: data, dir: filepath.Join(cache, "judges", name)}
 }
 
-// Prepare trains the judge, or loads it from the cache.
-func (j *Judge) Prepare(ctx context.Context, threads func() int, progress func(done float64)) error {
+// Prepare trains the judge, or loads it from the cache, which takes the place of res.Dir.
+func (j *Judge) Prepare(ctx context.Context, res experiments.Resources) error {
 	release, err := runlog.Lock(ctx, j.dir)
 	if err != nil {
 		return err
 	}
 	defer release()
-	return j.prepare(ctx, threads, progress)
+	return j.prepare(ctx, res)
 }
 
 // prepare is for a caller that holds the judge's folder.
-func (j *Judge) prepare(ctx context.Context, threads func() int, progress func(done float64)) (err error) {
+func (j *Judge) prepare(ctx context.Context, res experiments.Resources) (err error) {
 	if err := openFolder(j.dir); err != nil {
 		return err
 	}
-	j.scorer, err = j.metric.Prepare(ctx, j.data, experiments.Resources{Dir: j.dir, Threads: threads, Progress: progress})
-	if err != nil || isSealed(j.dir) {
+	res.Dir = j.dir
+	j.scorer, err = j.metric.Prepare(ctx, j.data, res)
+	if err != nil || IsSealed(j.dir) {
 		return err
 	}
 	return seal(j.dir) // This tells estimates and Slurm jobs that the training is behind us.
@@ -85,12 +87,17 @@ func (j *Judge) Assess(ctx context.Context, instances []corpus.Instance, outputs
 		}
 	}
 	sum := experiments.Sum(a.Verdicts)
+	if slices.ContainsFunc(sum, notFinite) {
+		return a, fmt.Errorf("the statistics of %s add up to %v", j.metric.Name, sum)
+	}
 	for _, score := range j.metric.Scores {
 		value := score.Value(sum)
-		if math.IsNaN(value) || math.IsInf(value, 0) {
+		if notFinite(value) {
 			return a, fmt.Errorf("%s is %v", score.Name, value)
 		}
 		a.Scores[score.Name] = value
 	}
 	return a, nil
 }
+
+func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }

@@ -14,6 +14,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -31,7 +32,7 @@ func (k Kernel) settle(precision experiments.Precision) (experiments.Precision, 
 	switch {
 	case precision == experiments.BFloat16 && !k.BFloat16:
 		return "", fmt.Errorf("this processor (%s) cannot multiply in bfloat16; set precision to float32 or auto", k.Name)
-	case precision != experiments.Auto:
+	case precision != spec.Auto:
 		return precision, nil
 	case k.BFloat16:
 		return experiments.BFloat16, nil
@@ -52,7 +53,8 @@ type Machine struct {
 	Device experiments.Device `json:"-"`
 }
 
-func (m Machine) kernelFor(accelerated bool) Kernel {
+// KernelFor returns what a method that is accelerated, or not, runs on.
+func (m Machine) KernelFor(accelerated bool) Kernel {
 	if accelerated && m.Device == experiments.CUDA {
 		return gpuKernel
 	}
@@ -75,9 +77,9 @@ func ThisMachine(kernel Kernel, device experiments.Device) (Machine, error) {
 	}, err
 }
 
-// programHash identifies this build by its executable, which also tells apart
+// ProgramHash identifies this build by its executable, which also tells apart
 // builds with uncommitted changes or plugins.
-var programHash = sync.OnceValues(func() ([]byte, error) {
+var ProgramHash = sync.OnceValues(func() ([]byte, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -98,7 +100,7 @@ func SettleVersion(version *int) error {
 	if *version != 0 {
 		return nil
 	}
-	hash, err := programHash()
+	hash, err := ProgramHash()
 	if err != nil {
 		return fmt.Errorf("identifying the build: %w", err)
 	}
@@ -106,8 +108,9 @@ func SettleVersion(version *int) error {
 	return nil
 }
 
-func (m Machine) origin() (runlog.Origin, error) {
-	hash, err := programHash()
+// Origin describes this build on the machine.
+func (m Machine) Origin() (runlog.Origin, error) {
+	hash, err := ProgramHash()
 	if err != nil {
 		return runlog.Origin{}, err
 	}

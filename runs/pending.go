@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
-
-// usualMemory stands in for the footprint of work that does not state its own.
-const usualMemory = 256 << 20
 
 // Folders says where results are kept.
 type Folders struct {
@@ -19,10 +17,10 @@ type Folders struct {
 	Cache string // judges
 }
 
-// Pending returns the tasks that the stored results lack, most urgent first. If
+// Pending returns the steps that the stored results lack, most urgent first. If
 // only is not empty, it names the systems to work on.
-func (p *Plan) Pending(stored runlog.Inventory, folders Folders, only []string) []*Task {
-	b := builder{stored: stored, folders: folders, tasks: map[string]*Task{}, lastIn: map[string]*Task{}, places: map[*Task]place{}}
+func (p *Plan) Pending(stored runlog.Inventory, folders Folders, only []string) []*Step {
+	b := builder{stored: stored, plan: p, folders: folders, steps: map[string]*Step{}, lastIn: map[string]*Step{}, places: map[*Step]place{}}
 	for _, t := range p.tables {
 		for _, row := range t.rows {
 			if len(only) > 0 && !slices.Contains(only, row.entry.Name) {
@@ -33,7 +31,7 @@ func (p *Plan) Pending(stored runlog.Inventory, folders Folders, only []string) 
 			}
 		}
 	}
-	slices.SortStableFunc(b.order, func(x, y *Task) int { return b.places[x].compare(b.places[y]) })
+	slices.SortStableFunc(b.order, func(x, y *Step) int { return b.places[x].compare(b.places[y]) })
 	return b.order
 }
 
@@ -55,50 +53,51 @@ func (p place) compare(q place) int {
 	return cmp.Or(cmp.Compare(p.phase, q.phase), cmp.Compare(p.rank, q.rank))
 }
 
-// A builder makes each task once, however many rows need it.
+// A builder makes each step once, however many rows need it.
 type builder struct {
+	plan    *Plan
 	stored  runlog.Inventory
 	folders Folders
-	tasks   map[string]*Task
-	order   []*Task
-	lastIn  map[string]*Task // by folder
-	places  map[*Task]place
+	steps   map[string]*Step
+	order   []*Step
+	lastIn  map[string]*Step // by folder
+	places  map[*Step]place
 }
 
-func (b *builder) add(key string, t *Task, at place) *Task {
-	t.key = key
-	b.tasks[key], b.places[t], b.order = t, at, append(b.order, t)
+func (b *builder) add(key string, t *Step, at place) *Step {
+	t.Key = key
+	b.steps[key], b.places[t], b.order = t, at, append(b.order, t)
 	return t
 }
 
 func (b *builder) dirOf(r *run) string { return runlog.WorkDir(b.folders.Out, r.work) }
 
 // addRun returns nil if the run is done.
-func (b *builder) addRun(r *run, round int, lastRound bool) *Task {
-	if b.stored.Done[r.id] || b.tasks[r.id] != nil {
-		return b.tasks[r.id]
+func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
+	if b.stored.Done[r.id] || b.steps[r.id] != nil {
+		return b.steps[r.id]
 	}
-	job := runJob{run: r, dir: b.dirOf(r)}
-	t := &Task{Kind: RunSystem, Label: r.label(), dir: job.dir, device: r.device()}
-	t.Cost, t.memory = r.demands(r.system())
-	// The run of another level has the same folder, and leaves the training there.
-	if earlier := b.lastIn[job.dir]; earlier != nil {
-		t.needs, t.Cost = append(t.needs, earlier), 0
+	f, costs := &fit{dir: b.dirOf(r), waiting: 1}, b.plan.costsOf(r, b.stored)
+	t := &Step{Kind: RunSystem, Label: r.label(), Dir: f.dir, Run: r.id, Device: r.device(), Cost: costs.generate}
+	earlier := b.lastIn[f.dir]
+	if b.lastIn[f.dir] = t; earlier != nil {
+		f = earlier.Action.(runAction).fit
+		t.Action, t.Needs, f.waiting = runAction{r, f}, append(slices.Clone(earlier.Needs), earlier), f.waiting+1
+		return b.add(r.id, t, b.places[earlier])
 	}
-	b.lastIn[job.dir] = t
-	at := place{deterministicPhase, t.Cost}
-	var stage *Task
+	t.Action = runAction{r, f}
 	if r.stage != nil {
-		job.stageDir = runlog.WorkDir(b.folders.Out, r.stage.id)
-		if stage = b.addStage(r, job.stageDir); stage != nil {
-			t.needs, at.rank = append(t.needs, stage), at.rank+stage.Cost
-		}
+		f.stageDir = runlog.WorkDir(b.folders.Out, r.stage.id)
 	}
-	if r.entry.Method.UsesDev() {
-		for _, metric := range experiments.MetricsOf(r.table.selecting) {
-			prepare, judge := b.addJudge(metric, r.table)
-			t.needs, job.judges = append(t.needs, prepare), append(job.judges, judge)
-		}
+	var stage *Step
+	if !f.isStored(r) {
+		t.Time += costs.fit.Time
+		t.Memory, stage = costs.fit.Memory, b.addStage(r, f.stageDir, costs.stage)
+		b.addSelection(r, t, f)
+	}
+	at := place{deterministicPhase, t.Time}
+	if stage != nil {
+		t.Needs, at.rank = append(t.Needs, stage), at.rank+stage.Time
 	}
 	if !r.entry.Method.Deterministic {
 		// Cheap rows go first, except in the last round, which must not end on its longest run.
@@ -110,61 +109,59 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Task {
 	if stage != nil && at.compare(b.places[stage]) < 0 {
 		b.places[stage] = at
 	}
-	t.job = job
 	return b.add(r.id, t, at)
 }
 
-// addStage returns nil if the stage is done.
-func (b *builder) addStage(r *run, dir string) *Task {
-	if b.tasks[r.stage.id] != nil || isSealed(dir) {
-		return b.tasks[r.stage.id]
+// addSelection makes a run wait for the judges that choose its checkpoint.
+func (b *builder) addSelection(r *run, t *Step, f *fit) {
+	if r.entry.Method.UsesDev() {
+		for _, metric := range spec.MetricsOf(r.selecting) {
+			prepare, judge := b.addJudge(metric, r.table)
+			t.Needs, f.judges = append(t.Needs, prepare), append(f.judges, judge)
+		}
 	}
-	t := &Task{Kind: BuildStage, Label: r.label(), dir: dir, device: r.device(), job: stageJob{r.stage, r.table, dir}}
-	t.Cost, t.memory = r.demands(r.stage.work)
+}
+
+// addStage returns nil if there is no stage to build.
+func (b *builder) addStage(r *run, dir string, cost Cost) *Step {
+	if r.stage == nil || IsSealed(dir) {
+		return nil
+	}
+	if t := b.steps[r.stage.id]; t != nil {
+		return t
+	}
+	t := &Step{Kind: BuildStage, Label: r.label(), Dir: dir, Device: r.device(), Cost: cost, Action: stageAction{r, dir}}
 	return b.add(r.stage.id, t, place{phase: math.MaxInt})
 }
 
-// demands asks a run's system or stage for its time and memory.
-func (r *run) demands(work any) (cost time.Duration, memory int64) {
-	if estimator, ok := work.(experiments.Estimator); ok && r.device() == experiments.CPU {
-		cost = estimator.Estimate(r.table.size(), cmp.Or(r.Precision, experiments.Float32))
-	}
-	if footprinter, ok := work.(experiments.Footprinter); ok {
-		return cost, footprinter.Footprint(r.table.size())
-	}
-	return cost, usualMemory
-}
-
-func (b *builder) addJudge(metric experiments.Metric, of *table) (*Task, *Judge) {
+func (b *builder) addJudge(metric experiments.Metric, of *table) (*Step, *Judge) {
 	key := of.data.Hash + " " + metric.Name
-	if t := b.tasks[key]; t != nil {
-		return t, t.job.(judgeJob).judge
+	if t := b.steps[key]; t != nil {
+		return t, t.Action.(prepareAction).judge
 	}
 	judge := NewJudge(metric, of.data, b.folders.Cache)
-	t := &Task{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, dir: judge.dir, memory: usualMemory, job: judgeJob{judge}}
-	if metric.Estimate != nil && !isSealed(judge.dir) {
-		t.Cost, _ = metric.Estimate(of.size())
+	t := &Step{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, Dir: judge.dir, Cost: Cost{Memory: usualMemory}, Action: prepareAction{judge}}
+	if !IsSealed(judge.dir) {
+		t.Time = b.plan.probes.judges[judge.dir].prepare
 	}
-	return b.add(key, t, place{judgesPhase, t.Cost}), judge
+	return b.add(key, t, place{judgesPhase, t.Time}), judge
 }
 
 // addScores adds the metrics that a run lacks. They wait for running, unless it is nil.
-func (b *builder) addScores(r *run, running *Task) {
+func (b *builder) addScores(r *run, running *Step) {
 	for _, c := range r.table.columns {
 		scoring := runlog.Scoring{Run: r.id, Metric: c.Metric.Name, Version: c.Metric.Version}
 		key := r.id + "." + c.Metric.Name
-		if b.tasks[key] != nil || slices.Contains(b.stored.Scores[scoring], c.Name) {
+		if b.steps[key] != nil || slices.Contains(b.stored.Scores[scoring], c.Name) || c.NeedsControl() && r.Control == "" {
 			continue
 		}
 		prepare, judge := b.addJudge(c.Metric, r.table)
-		job := scoreJob{scoring, r, judge, b.dirOf(r)}
-		t := &Task{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, dir: job.dir, needs: []*Task{prepare}, job: job}
+		action := scoreAction{scoring, r, judge, b.dirOf(r)}
+		t := &Step{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, Dir: action.dir, Run: r.id, Needs: []*Step{prepare}, Action: action}
 		if running != nil {
-			t.needs = append(t.needs, running)
+			t.Needs = append(t.Needs, running)
 		}
-		if c.Metric.Estimate != nil {
-			_, t.Cost = c.Metric.Estimate(r.table.size())
-		}
+		t.Time = b.plan.probes.judges[judge.dir].score
 		b.add(key, t, place{phase: scoresPhase})
 	}
 }

@@ -1,43 +1,109 @@
-package runs
+package runs_test
 
 import (
 	"context"
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// atLevels repeats a spec's system at two levels.
-func atLevels(spec *experiments.Spec) {
-	mid, high := spec.Systems[0], spec.Systems[0]
-	mid.Name, mid.Level, high.Name, high.Level = "mid", corpus.Mid, "high", corpus.High
-	spec.Systems = []experiments.Entry{mid, high}
+// A storedToy can be loaded.
+type storedToy struct{ toy }
+
+func (s *storedToy) Load(context.Context, *experiments.Env) (experiments.Generator, error) {
+	return s, nil
 }
 
-func TestLevelsShareOneTraining(t *testing.T) {
+func TestControlsShareOneFit(t *testing.T) {
+	for _, method := range []string{"toy", "stored"} {
+		l := newLab(t)
+		l.catalog.Methods = append(l.catalog.Methods, experiments.Method{Name: "stored", New: func() experiments.System { return &storedToy{toy{lab: l}} }})
+		l.limits.Jobs, l.data.Unanswered = 4, true
+		fits := 0 // The runs are chained, so this needs no lock.
+		l.fit = func(_ context.Context, _ *toy, env *experiments.Env) error {
+			fits++
+			l.equal(corpus.Control(""), env.Dev.Inputs()[0].Control)
+			return nil
+		}
+		l.generate = func(inputs []corpus.Input, outputs []corpus.Sentence) []corpus.Sentence {
+			outputs[0] = corpus.Sentence{string(inputs[0].Control)}
+			return outputs
+		}
+		l.catalog.Metrics[2] = share(func(in corpus.Instance, s corpus.Sentence) bool { return s[0] == string(in.Control) }).
+			metric(experiments.Score{Name: "long"})
+		system := "{name: s, use: " + method + ", with: {warmup: 1}, levels: "
+		l.must(l.run(system + "[mid, high]}"))
+		l.equal([]string{"stage d s/mid seed 1", "run d s/mid seed 1", "run d s/high seed 1"}, l.did(runs.BuildStage, runs.RunSystem))
+		l.equal(1, fits)
+		for name, run := range l.logged() {
+			l.equal(name, "s/"+string(run.Control))
+			l.equal(12.5, run.Scores["long"])
+		}
+		l.must(l.run(system + "[low]}"))
+		l.equal(map[string]int{"toy": 2, "stored": 1}[method], fits)
+	}
+}
+
+func TestAScoreThatNeedsAControlIsAbsentWithoutOne(t *testing.T) {
 	l := newLab(t)
-	l.limits.Jobs, l.edit, l.data.Unanswered = 4, atLevels, true
-	var dirs []string // The runs are chained, so this needs no lock.
+	l.catalog.Metrics[2].Needs.Controls = []corpus.Control{"mid"}
+	l.must(l.run("{use: toy}, {name: asked, use: toy, levels: mid}"))
+	l.equal([]int{2, 3}, []int{len(l.logged()["toy"].Scores), len(l.logged()["asked/mid"].Scores)})
+	standings, err := l.log.Standings(t.Context())
+	l.must(err)
+	l.equal(false, slices.ContainsFunc(standings, func(s runlog.Standing) bool { return s.Unscored > 0 }))
+	l.equal(0, len(l.pending("{use: toy}")))
+}
+
+func TestUnsupervisedSystemsGetNothingOfTheAnswers(t *testing.T) {
+	l := newLab(t)
+	l.catalog.Methods[0].Unsupervised, l.catalog.Metrics[0].Needs.Answers = true, true
+	l.fit = func(ctx context.Context, _ *toy, env *experiments.Env) error {
+		l.equal(false, slices.ContainsFunc(env.Train, func(in corpus.Instance) bool { return in.Sentence != nil }))
+		score, err := env.Dev.Score(ctx, 1, references(env.Dev.Inputs()))
+		l.equal(100.0, score) // Content, which is 25, is left out.
+		return err
+	}
+	l.must(l.run("{use: toy}"))
+	l.equal(instances(5), l.data.Train)
+}
+
+func TestTheLogsTimesReplaceEstimates(t *testing.T) {
+	l := newLab(t)
+	const system = "{use: toy, with: {minutes: 60}}"
+	longest := func(seeds string) time.Duration {
+		return slices.MaxFunc(l.pending(system, seeds), func(a, b *runs.Step) int { return int(a.Time - b.Time) }).Time
+	}
+	l.equal(time.Hour, longest("seeds=1"))
+	l.must(l.run(system))
+	if got := longest("seeds=2"); got <= 0 || got >= time.Hour {
+		t.Errorf("the second seed is to take %v", got)
+	}
+}
+
+func TestAProbeTimesAFewTurnsOfALoop(t *testing.T) {
+	l := newLab(t)
+	l.catalog.Methods[0].Probeable = true
+	l.catalog.Methods[0].New = func() experiments.System { return &struct{ experiments.System }{&toy{lab: l}} } // with no estimate
+	const all = 1_000_000
+	turns := 0
 	l.fit = func(_ context.Context, _ *toy, env *experiments.Env) error {
-		dirs = append(dirs, env.Dir)
-		l.equal(corpus.Level(""), env.Dev.Inputs()[0].Level)
+		for range env.Range(all) {
+			turns++
+			time.Sleep(time.Millisecond)
+		}
 		return nil
 	}
-	l.generate = func(inputs []corpus.Input, outputs []corpus.Sentence) []corpus.Sentence {
-		outputs[0] = corpus.Sentence{string(inputs[0].Level)}
-		return outputs
-	}
-	l.catalog.Metrics[2] = share(func(in corpus.Instance, s corpus.Sentence) bool { return s[0] == string(in.Level) }).
-		metric(experiments.Score{Name: "long"})
-	l.must(l.run("{use: toy, with: {warmup: 1}}"))
-	l.equal([]string{"stage d mid seed 1", "run d mid seed 1", "run d high seed 1"}, l.did(BuildStage, RunSystem))
-	l.equal(1, len(slices.Compact(dirs)))
-	for name, run := range l.logged() {
-		l.equal(name, string(run.Level))
-		l.equal(12.5, run.Scores["long"])
+	steps := l.pending("{use: toy}", "seeds=1,2")
+	long := slices.DeleteFunc(steps, func(s *runs.Step) bool { return s.Time < all*time.Millisecond })
+	if len(long) != 2 || turns > 100 {
+		t.Errorf("%d turns found %d long steps", turns, len(long))
 	}
 }
 
@@ -56,34 +122,7 @@ func TestOnlyAcceleratedMethodsMoveToTheGPU(t *testing.T) {
 		return nil
 	}
 	l.must(l.run(systems))
-	l.equal([]string{"stage d toy seed 1", "run d toy seed 1"}, l.did(BuildStage, RunSystem))
-	runs := l.logged()
-	l.equal([]experiments.Device{experiments.CUDA, experiments.CPU}, []experiments.Device{runs["toy"].Device, runs["slow"].Device})
-}
-
-// A change here would train every stored run again.
-func TestIdentitiesAreStable(t *testing.T) {
-	i := identity{Kind: "lstm", Version: 1, Settings: []byte(`{}`), Data: "d", Seed: new(uint64(1)), Precision: "float32", Kernel: "avx2"}
-	l := newLab(t)
-	l.equal("62882e53e534a552037c", i.id())
-}
-
-func TestJobsHoldAFolderEach(t *testing.T) {
-	l := newLab(t)
-	l.edit, l.catalog.Methods[0].Accelerated, l.machine.Device = atLevels, true, experiments.CUDA
-	jobs := func() (all []string) {
-		for _, b := range bundles(l.pending("{use: toy, with: {warmup: 1}}")) {
-			all = append(all, fmt.Sprint(b[0], ": ", len(b), " ", kindOf(b)))
-		}
-		slices.Sort(all)
-		return all
-	}
-	l.equal([]string{
-		"prepare d content: 1 {0 cpu}", "prepare d long: 1 {0 cpu}", "prepare d style: 1 {0 cpu}",
-		"run d human: 4 {2 cpu}", "run d mid seed 1: 8 {3 cuda}", "stage d mid seed 1: 1 {1 cuda}",
-	}, jobs())
-
-	l.must(l.run("{use: toy, with: {warmup: 1}}"))
-	l.catalog.Metrics[2].Version++
-	l.equal([]string{"prepare d long: 1 {0 cpu}", "score d human: long: 1 {2 cpu}", "score d mid seed 1: long: 2 {2 cpu}"}, jobs())
+	l.equal([]string{"stage d toy seed 1", "run d toy seed 1"}, l.did(runs.BuildStage, runs.RunSystem))
+	logged := l.logged()
+	l.equal([]experiments.Device{experiments.CUDA, experiments.CPU}, []experiments.Device{logged["toy"].Device, logged["slow"].Device})
 }

@@ -1,16 +1,15 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -27,26 +26,23 @@ type Finished struct {
 	Machine Machine
 }
 
-// Write applies the run's system to new inputs. Those without a level get the run's.
+// Write applies the run's system to new inputs. They get the run's control, if it has one.
 func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []corpus.Sentence, err error) {
-	err = guard(func() error {
+	err = Guard(func() error {
 		generator, err := f.revive(ctx)
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("the run's files are gone, as after `ctrltext clean --weights`, so it must be trained again in another --out: %w", err)
 		} else if err != nil {
 			return err
 		}
-		inputs = slices.Clone(inputs)
-		for i := range inputs {
-			inputs[i].Level = cmp.Or(inputs[i].Level, f.Run.Level)
-		}
-		outputs, err = generate(ctx, generator, inputs)
+		outputs, err = Generate(ctx, generator, InputsFor(f.Method, WithControl(format.Unanswered(inputs), f.Run.Control)))
 		return err
 	})
 	return outputs, err
 }
 
-func (f Finished) system() (experiments.System, error) {
+// System returns the run's system, with its logged settings.
+func (f Finished) System() (experiments.System, error) {
 	system := f.Method.New()
 	if err := json.Unmarshal(f.Run.Settings, system); err != nil {
 		return nil, fmt.Errorf("the logged settings: %w", err)
@@ -59,12 +55,13 @@ func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
 		return nil, fmt.Errorf("the run is of version %d of %s, but this program has version %d; run the spec again",
 			f.Run.Version, f.Method.Name, f.Method.Version)
 	}
-	system, err := f.system()
+	system, err := f.System()
 	if err != nil {
 		return nil, err
 	}
-	env := looseEnv(f.Data, runlog.WorkDir(f.Out, f.Run.Work), f.Machine.Cores)
-	kernel := f.Machine.kernelFor(f.Method.Accelerated)
+	env := newEnv(f.Method, f.Data, Alone(f.Machine.Cores), &curves{})
+	env.Dir = runlog.WorkDir(f.Out, f.Run.Work)
+	kernel := f.Machine.KernelFor(f.Method.Accelerated)
 	env.Device = identity{Kernel: kernel.Name}.device()
 	if f.Run.Seed != nil {
 		env.Seed = *f.Run.Seed
@@ -89,10 +86,4 @@ func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
 		return nil, err
 	}
 	return system.Fit(ctx, env)
-}
-
-// looseEnv is for work whose progress and curves nobody follows.
-func looseEnv(data *corpus.Dataset, dir string, threads int) *experiments.Env {
-	w := worker{threads: func() int { return threads }, progress: func(float64) {}}
-	return w.env(identity{}, &table{data: data}, dir, &curves{})
 }

@@ -11,13 +11,14 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/sheet"
+	"github.com/ctrltext/ctrltext/corpus/format"
+	"github.com/ctrltext/ctrltext/corpus/internal/retrieve"
 )
 
 // The limits of one source file.
 const (
 	maxBytes = 1 << 30
-	maxPairs = corpus.MaxLines
+	maxPairs = format.MaxLines
 )
 
 var errTooManyPairs = fmt.Errorf("the file is over the limit of %d sentences", maxPairs)
@@ -61,7 +62,7 @@ func File(ctx context.Context, path string, o Options) (*Result, error) {
 	if o.DevPercent < 1 || o.TestPercent < 1 || o.DevPercent+o.TestPercent > 99 {
 		return nil, fmt.Errorf("dev is %d%% and test %d%%, but each of the three splits needs 1%% or more", o.DevPercent, o.TestPercent)
 	}
-	f, err := sheet.ReadFile(path, maxBytes)
+	f, err := format.ReadFile(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -83,11 +84,11 @@ func File(ctx context.Context, path string, o Options) (*Result, error) {
 	}
 	for ; ; r.TypeDifference-- {
 		// A stream of its own, so that a difference gives the same result however it is reached.
-		err := corpus.Retrieve(ctx, rand.New(rand.NewPCG(o.Seed, 1)), r.TypeDifference, r.Train, r.Train, r.Dev, r.Test)
+		err := retrieve.References(ctx, rand.New(rand.NewPCG(o.Seed, 1)), r.TypeDifference, r.Train, r.Train, r.Dev, r.Test)
 		switch {
 		case err == nil:
 			return r, nil
-		case !errors.Is(err, corpus.ErrNoReference):
+		case !errors.Is(err, retrieve.ErrNoReference):
 			return nil, err
 		case r.TypeDifference == 0:
 			return nil, fmt.Errorf("%s: %w; a reference needs another record and another sentence", path, err)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
-	"github.com/ctrltext/ctrltext/corpus/sheet"
+	"github.com/ctrltext/ctrltext/corpus/format"
 )
 
 func pair(x, y string) corpus.Instance {
@@ -40,7 +40,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		f, _ := sheet.ReadFile(path, maxBytes)
+		f, _ := format.ReadFile(path, maxBytes)
 		got, err := readTable(t.Context(), f, Options{})
 		if diff := cmp.Diff(want, got.pairs); err != nil || diff != "" {
 			t.Errorf("%s: %v %s", name, err, diff)
@@ -49,7 +49,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestNumericTablesFreeTheirNumbers(t *testing.T) {
-	got, err := readTable(t.Context(), sheet.File{Path: "f", Text: "goals,who,shots,blurb\n2,Ann Lee,9,Ann Lee had two goals on a 9-shot day."}, Options{TextColumn: "Blurb", EntityColumn: "Who"})
+	got, err := readTable(t.Context(), format.File{Path: "f", Text: "goals,who,shots,blurb\n2,Ann Lee,9,Ann Lee had two goals on a 9-shot day."}, Options{TextColumn: "Blurb", EntityColumn: "Who"})
 	want := []corpus.Instance{pair("Ann_Lee: goals=2 who=Ann_Lee shots=9", "Ann_Lee had 2 goals on a 9 - shot day .")}
 	if diff := cmp.Diff(want, got.pairs); err != nil || diff != "" {
 		t.Error(err, diff)
@@ -71,7 +71,7 @@ func TestTableFaults(t *testing.T) {
 		"mr,ref\n\"name[A, food[Thai]\",b\n": "f:2: cannot read",
 		"name,text\nA," + strings.Repeat("b", maxRowBytes): "f:2: the row is over the limit",
 	} {
-		if _, err := readTable(t.Context(), sheet.File{Path: "f", Text: content}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := readTable(t.Context(), format.File{Path: "f", Text: content}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.50q: got %v, want %q", content, err, want)
 		}
 	}
@@ -82,7 +82,7 @@ func TestAnyTableIsRefusedOrLoadable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		content := rapid.SampledFrom([]string{"mr,ref\n", "name,text\n", "text;a;b\n"}).Draw(t, "header") +
 			strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 12).Draw(t, "body"), "")
-		src, err := readTable(t.Context(), sheet.File{Path: "f", Text: content}, Options{})
+		src, err := readTable(t.Context(), format.File{Path: "f", Text: content}, Options{})
 		if err != nil && !strings.HasPrefix(err.Error(), "f:") {
 			t.Fatalf("no place in %v", err)
 		}
@@ -138,7 +138,7 @@ const gameText = `{
 func TestGames(t *testing.T) {
 	summary := "The Port Sable Gulls ( 4 - 9 ) beat Alder 102 - 98 . It rained . T.J. Fenn had seven assists , 7 rebounds and a steal , and Marsh 7 points ( 2 - 3 FT ) . " +
 		"Marsh went 2 - for - 5 in 3 games as the Elks shot 41 percent"
-	got, err := readGames(t.Context(), sheet.File{Path: "f", Text: "[" + strings.Replace(gameText, "SUMMARY", strings.ReplaceAll(summary, " ", `","`), 1) + "]"}, Options{})
+	got, err := readGames(t.Context(), format.File{Path: "f", Text: "[" + strings.Replace(gameText, "SUMMARY", strings.ReplaceAll(summary, " ", `","`), 1) + "]"}, Options{})
 	want := []corpus.Instance{
 		pair("Port_Sable_Gulls: TEAM_NAME=Port_Sable_Gulls TEAM-WINS=4 TEAM-LOSSES=9 Alder: TEAM_NAME=Alder Port_Sable_Gulls: TEAM-PTS=102 Alder: TEAM-PTS=98",
 			"The Port_Sable_Gulls ( 4 - 9 ) beat Alder 102 - 98 ."),
@@ -161,7 +161,7 @@ func TestGameFaults(t *testing.T) {
 		"[" + gameText[:90]:           "f:1: game 1: unexpected EOF",
 		"[\n" + `{"summary": "a b"}]`: `f:2: game 1: "summary" holds a JSON string`,
 	} {
-		if _, err := readGames(t.Context(), sheet.File{Path: "f", Text: content}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := readGames(t.Context(), format.File{Path: "f", Text: content}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

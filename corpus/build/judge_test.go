@@ -8,9 +8,9 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/download"
-	"github.com/ctrltext/ctrltext/corpus/sheet"
+	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/classifier"
+	"github.com/ctrltext/ctrltext/metrics/metricstest"
 )
 
 const (
@@ -19,14 +19,14 @@ const (
 )
 
 // mirrored reads a file of the mirror, or skips.
-func mirrored(t testing.TB, name string) sheet.File {
+func mirrored(t testing.TB, name string) format.File {
 	t.Helper()
 	mirror := os.Getenv(download.MirrorVariable)
 	path := filepath.Join(mirror, name)
 	if _, err := os.Stat(path); mirror == "" || err != nil {
 		t.Skipf("needs %s: set %s to a folder that has it", name, download.MirrorVariable)
 	}
-	f, err := sheet.ReadFile(path, maxBytes)
+	f, err := format.ReadFile(path, maxBytes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func BenchmarkJudgeAgreement(b *testing.B) {
 	for _, in := range test {
 		sentences = append(sentences, in.Sentence)
 	}
-	scorer, err := classifier.Metric.Prepare(b.Context(), corpus.New(corpus.Info{}, r.Train, r.Dev, r.Test), experiments.Resources{Dir: b.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}})
+	scorer, err := metricstest.Named("classifier").Prepare(b.Context(), corpus.New(corpus.Info{}, r.Train, r.Dev, r.Test), experiments.Resources{Dir: b.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}})
 	if err != nil {
 		b.Fatal(err)
 	}

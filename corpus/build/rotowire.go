@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/sheet"
+	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
@@ -48,7 +48,7 @@ type entity struct {
 type stat struct{ typ, value string }
 
 // readGames makes a pair of each sentence that states something from its game's table.
-func readGames(ctx context.Context, f sheet.File, _ Options) (source, error) {
+func readGames(ctx context.Context, f format.File, _ Options) (source, error) {
 	games, err := decodeGames(ctx, f)
 	if err != nil {
 		return source{}, err
@@ -101,7 +101,7 @@ func sentences(tokens corpus.Sentence) []corpus.Sentence {
 }
 
 // decodeGames decodes one game at a time, since their maps are large.
-func decodeGames(ctx context.Context, f sheet.File) ([]game, error) {
+func decodeGames(ctx context.Context, f format.File) ([]game, error) {
 	d := json.NewDecoder(strings.NewReader(f.Text))
 	if open, _ := d.Token(); open != json.Delim('[') {
 		return nil, f.ErrorOn(1, errors.New("not RotoWire's JSON, which is one list of games in [ ]"))

@@ -12,7 +12,8 @@ import (
 	"unique"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/sheet"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
+	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
@@ -24,12 +25,12 @@ type row struct {
 
 // readTable reads a CSV file with one sentence a row. Its record is in a column mr,
 // as in E2E, or else in all the other columns.
-func readTable(ctx context.Context, f sheet.File, o Options) (source, error) {
+func readTable(ctx context.Context, f format.File, o Options) (source, error) {
 	names := []string{"ref", "text", "sentence"}
 	if o.TextColumn != "" {
 		names = []string{o.TextColumn}
 	}
-	s, err := sheet.Find(f, names, "name the sentences' column with --text")
+	s, err := format.FindSheet(f, names, "name the sentences' column with --text")
 	if err != nil {
 		return source{}, err
 	}
@@ -58,7 +59,7 @@ func readTable(ctx context.Context, f sheet.File, o Options) (source, error) {
 		return source{}, err
 	}
 	// Numbers must be tokens of their own before they can be copied or extracted.
-	numeric := corpus.MostlyNumeric(src.pairs)
+	numeric := datasets.MostlyNumeric(src.pairs)
 	all := text.Tokenizer{Convention: text.Convention{SplitHyphens: numeric, Digits: numeric}}.With(values(src.pairs)...)
 	for i, r := range rows {
 		in := &src.pairs[i]
@@ -96,7 +97,7 @@ func values(pairs []corpus.Instance) []string {
 }
 
 // recordReader says what kind of table the sheet is, and returns what makes a row's record.
-func recordReader(s *sheet.Sheet, textColumn int, skip []string) (string, func(cells []string) (corpus.Record, error), error) {
+func recordReader(s *format.Sheet, textColumn int, skip []string) (string, func(cells []string) (corpus.Record, error), error) {
 	if mr := s.Column("mr"); mr >= 0 && mr != textColumn {
 		return "meaning representations and their sentences", func(cells []string) (corpus.Record, error) { return parseMR(cells[mr]) }, nil
 	}

@@ -3,10 +3,12 @@ package corpustest
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/corpus/download"
 )
 
@@ -14,15 +16,12 @@ import (
 // cache. If it is a real one and no mirror is set, the test is skipped.
 func Load(t testing.TB, name string) *corpus.Dataset {
 	t.Helper()
-	info, err := corpus.Describe(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	mirror := os.Getenv(download.MirrorVariable)
-	if mirror == "" && !info.Generated {
+	all := datasets.Builtin()
+	source, mirror := all[slices.IndexFunc(all, func(s datasets.Source) bool { return s.Name == name })], os.Getenv(download.MirrorVariable)
+	if mirror == "" && !source.Generated {
 		t.Skipf("needs the real %s data: set %s to a copy of it", name, download.MirrorVariable)
 	}
-	data, err := corpus.Load(t.Context(), name, &download.Fetcher{Mirror: mirror})
+	data, err := source.Load(t.Context(), &download.Fetcher{Mirror: mirror})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,4 +42,12 @@ func Record(text string) corpus.Record {
 		record = append(record, corpus.Tuple{Type: typ, Value: value, Entity: entity})
 	}
 	return record
+}
+
+// Instance reads x, y, x′ and y′, with records as for [Record].
+func Instance(x, y, xRef, yRef string) corpus.Instance {
+	return corpus.Instance{
+		Input:    corpus.Input{Record: Record(x), Reference: corpus.Fields(yRef), ReferenceRecord: Record(xRef)},
+		Sentence: corpus.Fields(y),
+	}
 }

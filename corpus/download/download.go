@@ -5,16 +5,18 @@ package download
 import (
 	"context"
 	"crypto/sha256"
+	_ "embed"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/ctrltext/ctrltext/internal/whole"
+	"github.com/ctrltext/ctrltext/corpus/whole"
 )
 
 // MirrorVariable is the environment variable that NewFetcher takes its mirror from.
@@ -34,6 +36,29 @@ type File struct {
 	// Members, if not nil, pins a zip archive by the SHA-256 of the members that
 	// matter, so that it may be repacked. Size is then only a limit.
 	Members map[string]string
+}
+
+// pins has a path, a size and a SHA-256 on each line. ARCHIVE!MEMBER pins a member.
+//
+//go:embed pins.tsv
+var pins string
+
+// Pinned returns one of the files that the program knows. Any other has no valid content.
+func Pinned(path string) File {
+	f := File{Path: path}
+	for line := range strings.Lines(pins) {
+		fields := strings.Fields(line)
+		if member, ok := strings.CutPrefix(fields[0], path+"!"); ok {
+			if f.Members == nil {
+				f.Members = map[string]string{}
+			}
+			f.Members[member] = fields[2]
+		} else if fields[0] == path {
+			f.Size, _ = strconv.ParseInt(fields[1], 10, 64) // Tests read every file.
+			f.SHA256 = strings.Trim(fields[2], "-")
+		}
+	}
+	return f
 }
 
 // URL returns the file's public address.

@@ -2,6 +2,7 @@
 package examples_test
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,8 +34,15 @@ func TestExamples(t *testing.T) {
 	if err := os.CopyFS(module, os.DirFS("retrieval")); err != nil {
 		t.Fatal(err)
 	}
-	goTool(t, module, "mod", "init", "example.com/mine")
-	goTool(t, module, "work", "init", ".", root)
+	// With our own requirements, go needs no module but those that built this test. `go mod tidy` would fetch more.
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join(root, name))
+		if err := errors.Join(err, os.WriteFile(filepath.Join(module, name), data, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const ctrltext = "github.com/ctrltext/ctrltext"
+	goTool(t, module, "mod", "edit", "-module=example.com/mine", "-require="+ctrltext+"@v0.0.0", "-replace="+ctrltext+"="+root)
 	goTool(t, module, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", "mine")
 	// The second build differs from the first, as if its code had been edited.
 	goTool(t, module, "build", "-buildvcs=false", "-ldflags=-s -w -buildid=edited", "-o", "edited")

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/metrics/readability"
-	"github.com/ctrltext/ctrltext/metrics/reward"
+	"github.com/ctrltext/ctrltext/models/decode"
+	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/models/synonyms"
 	"github.com/ctrltext/ctrltext/nn"
 )
@@ -15,7 +15,7 @@ import (
 // An Example is the poster's ⟨X, Y, c⟩.
 type Example struct {
 	X, Y  corpus.Sentence
-	Level corpus.Level
+	Level corpus.Control
 }
 
 // counted is the most characters that the network tells apart.
@@ -57,16 +57,16 @@ func (b *batch) setSources(examples []Example) {
 	b.sources.Reset()
 	b.lengths.Reset()
 	for _, e := range examples {
-		s := source{tokens: e.X, ids: b.vocabulary.IDs(e.X, e.X), start: len(b.sources.IDs), control: reward.Control(e.Level)}
-		s.banned = append(b.vocabulary.known(s.ids...), nn.Unknown, Start)
-		switch size := readability.SizeOf(e.X); e.Level {
-		case corpus.Mid:
+		s := source{tokens: e.X, ids: b.vocabulary.IDs(e.X, e.X), start: len(b.sources.IDs), control: reward.Rank(e.Level)}
+		s.banned = append(b.vocabulary.Known(s.ids...), nn.Unknown, decode.Start)
+		switch size := reward.SizeOf(e.X); e.Level {
+		case reward.Mid:
 			s.needs, s.allows = size.Needs(1), size.Needs(2)-1
-		case corpus.High:
+		case reward.High:
 			s.needs, s.allows = size.Needs(2), 1<<20
 		}
 		b.each = append(b.each, s)
-		b.sources.Add(b.vocabulary.known(s.ids...)...)
+		b.sources.Add(b.vocabulary.Known(s.ids...)...)
 		for i, token := range e.X {
 			// Names and numbers are read as unknown, whatever else they could mean.
 			if synonyms.IsName(e.X, i) || strings.ContainsFunc(token, unicode.IsDigit) {

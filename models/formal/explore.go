@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/metrics/reward"
+	"github.com/ctrltext/ctrltext/corpus/whole"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/models/synonyms"
 )
 
@@ -20,46 +22,46 @@ type explorer struct {
 	writer  *Writer
 	inputs  []corpus.Sentence
 	swaps   [][]synonyms.Swap // of each input
-	seed    uint64
-	dir     string
+	env     *experiments.Env
 }
 
 // examples returns those of a round. They depend on the weights at its start, so they
 // are kept for a run that resumes later.
 func (e explorer) examples(ctx context.Context, round int) ([]Example, error) {
-	path := filepath.Join(e.dir, fmt.Sprintf("%d.gob", round))
-	examples, err := load[[]Example](path)
+	path := filepath.Join(e.env.Dir, exploredDir, fmt.Sprintf("%d.gob", round))
+	examples, err := whole.ReadGob[[]Example](path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return examples, err
 	}
 	if examples, err = e.explore(ctx, round); err != nil {
 		return nil, err
 	}
-	return examples, save(path, examples)
+	return examples, whole.WriteGob(path, examples)
 }
 
 // explore aims each input at each level, so that the classes fill evenly. An example's
 // control is then the level that it does reach.
 func (e explorer) explore(ctx context.Context, round int) (examples []Example, err error) {
-	r := rand.New(rand.NewPCG(e.seed, uint64(round)))
-	for _, level := range synonyms.Levels() {
+	r := rand.New(rand.NewPCG(e.env.Seed, uint64(round)))
+	for _, level := range reward.Raised {
 		drafts := e.inputs // That is what the autoencoder writes.
 		if round > 0 {
 			asked := make([]corpus.Input, len(e.inputs))
 			for i, x := range e.inputs {
-				asked[i] = corpus.Input{Reference: x, Level: level}
+				asked[i] = corpus.Input{Reference: x, Control: level}
 			}
 			if drafts, err = e.writer.Generate(ctx, asked); err != nil {
 				return nil, err
 			}
 		}
-		for i, x := range e.inputs {
+		for i := range e.env.Range(len(e.inputs)) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
+			x := e.inputs[i]
 			y := e.sampler.Best(x, e.swaps[i], drafts[i], level, r)
 			reached := reward.Level(x, y)
-			if reached == corpus.Default {
+			if reached == reward.Default {
 				y = x
 			}
 			examples = append(examples, Example{x, y, reached})

@@ -12,9 +12,8 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/reward"
-	"github.com/ctrltext/ctrltext/models/formal/formaltest"
 	"github.com/ctrltext/ctrltext/models/modeltest"
+	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/nntest"
 )
@@ -23,7 +22,7 @@ const small = `{"embedding": 24, "width": 32, "batch": 16, "learning_rate": 0.01
 
 // staged returns an environment in which the system's stage has been built.
 func staged(t *testing.T, system experiments.System, data *corpus.Dataset) *experiments.Env {
-	stage, env := formaltest.Env(t, data), formaltest.Env(t, data)
+	stage, env := modeltest.Env(t, data), modeltest.Env(t, data)
 	if err := system.(experiments.Staged).Stage().Build(t.Context(), stage); err != nil {
 		t.Fatal(err)
 	}
@@ -47,20 +46,20 @@ func TestLearnsToCopyAndThenToObey(t *testing.T) {
 
 	// It is longer than any training sentence, and has words that training lacks.
 	strange := corpus.Fields("my Kid will fix the żurek in Oz for 77 days , and our big doctor needs that odd quux soon")
-	own := formaltest.Env(t, data)
+	own := modeltest.Env(t, data)
 	own.StageDir = env.StageDir
 	copier := fit(t, modeltest.Configure(t, Autoencoder, small), own)
-	if r := formaltest.Try(t, copier, data.Test, ""); r.InputBLEU < 90 {
+	if r := modeltest.Try(t, copier, data.Test, ""); r.InputBLEU < 90 {
 		t.Errorf("the autoencoder's BLEU is %.1f", r.InputBLEU)
 	}
 
 	g := fit(t, system, env)
-	for _, level := range []corpus.Level{corpus.Mid, corpus.High} {
-		if r := formaltest.Try(t, g, data.Test, level); r.Agreement < 0.7 || r.InputBLEU < 30 {
+	for _, level := range []corpus.Control{reward.Mid, reward.High} {
+		if r := modeltest.Try(t, g, data.Test, level); r.Agreement < 0.7 || r.InputBLEU < 30 {
 			t.Errorf("at %s, agreement is %.2f and BLEU to the input %.1f", level, r.Agreement, r.InputBLEU)
 		}
 	}
-	y := formaltest.Try(t, g, []corpus.Instance{{Input: corpus.Input{Reference: strange}}}, corpus.High).Outputs[0]
+	y := modeltest.Try(t, g, []corpus.Instance{{Input: corpus.Input{Reference: strange}}}, reward.High).Outputs[0]
 	for _, kept := range []string{"Kid", "żurek", "Oz", "77", "quux"} {
 		if !slices.Contains(y, kept) {
 			t.Errorf("%q lacks %s", y, kept)
@@ -73,9 +72,10 @@ func TestResumesExactlyAndOutlivesItsStage(t *testing.T) {
 	data.Train = data.Train[:100]
 	system := modeltest.Configure(t, WithPredictor, small, `{"pretrain": 20, "updates": 80, "check_every": 20, "predictor_updates": 9}`)
 	whole := staged(t, system, data)
-	want := formaltest.Try(t, fit(t, system, whole), data.Test, corpus.High)
+	straight := fit(t, system, whole)
+	want := modeltest.Try(t, straight, data.Test, reward.High)
 
-	broken := formaltest.Env(t, data)
+	broken := modeltest.Env(t, data)
 	broken.StageDir, broken.Threads = whole.StageDir, func() int { return 2 }
 	for _, updates := range []int{20, 7} { // to the end of a round, and into the next
 		ctx, cancel := context.WithCancel(t.Context())
@@ -93,12 +93,14 @@ func TestResumesExactlyAndOutlivesItsStage(t *testing.T) {
 	if err := os.RemoveAll(whole.StageDir); err != nil {
 		t.Fatal(err)
 	}
-	broken.Progress = func(float64) { t.Fatal("a finished run trained again") }
-	got := fit(t, system, broken)
-	if diff := cmp.Diff(want, formaltest.Try(t, got, data.Test, corpus.High)); diff != "" {
+	got, err := system.(experiments.Loader).Load(t.Context(), broken)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, modeltest.Try(t, got, data.Test, reward.High)); diff != "" {
 		t.Error(diff)
 	}
-	unbroken := fit(t, system, whole).(*Writer).network.Params.Tensors()
+	unbroken := straight.(*Writer).network.Params.Tensors()
 	for i, tensor := range got.(*Writer).network.Params.Tensors() {
 		if !slices.Equal(tensor.Bytes(), unbroken[i].Bytes()) {
 			t.Errorf("%s differs", tensor.Name)
@@ -108,16 +110,16 @@ func TestResumesExactlyAndOutlivesItsStage(t *testing.T) {
 
 func TestGradientsThroughThePredictor(t *testing.T) {
 	examples := []Example{
-		{corpus.Fields("a big cat"), corpus.Fields("a large cat"), corpus.High},
-		{corpus.Fields("zoe is big today"), corpus.Fields("zoe is huge today"), corpus.Mid},
+		{corpus.Fields("a big cat"), corpus.Fields("a large cat"), reward.High},
+		{corpus.Fields("zoe is big today"), corpus.Fields("zoe is huge today"), reward.Mid},
 	}
 	words := corpus.Fields("a big cat large huge is")
 	for _, weight := range []float32{0, 1} { // L₂ alone, and with L₁
-		n, err := Shape{Embedding: 5, Width: 6, Layers: 2}.NewNetwork(formaltest.Env(t, corpustest.Load(t, "sample-formalization")), NewVocabulary([]corpus.Sentence{words, words}))
+		n, err := Shape{Embedding: 5, Width: 6, Layers: 2}.NewNetwork(modeltest.Env(t, corpustest.Load(t, "sample-formalization")), NewVocabulary([]corpus.Sentence{words, words}))
 		if err != nil {
 			t.Fatal(err)
 		}
-		teacher, p := n.newTeacher(weight), newPredictor(n, 4, 1)
+		teacher, p := n.newLossGraph(weight), newPredictor(n, 4, 1)
 		p.guide(n, teacher, 0.5)
 		p.read(examples[:1], 50)
 		teacher.batch.set(examples, weight)
@@ -125,12 +127,5 @@ func TestGradientsThroughThePredictor(t *testing.T) {
 			n.Params.List = slices.DeleteFunc(n.Params.List, func(p *nn.Param) bool { return p.Name == "copy.keys.weight" || p.Name == "copy.marks.weight" })
 		}
 		nntest.CheckGradients(t, teacher.graph, n.Params)
-	}
-}
-
-func TestRefusesDataWithoutALanguage(t *testing.T) {
-	env := formaltest.Env(t, corpustest.Load(t, "sample-restaurant"))
-	if err := defaults().Stage().Build(t.Context(), env); !errors.Is(err, reward.ErrNoLanguage) {
-		t.Errorf("got %v", err)
 	}
 }

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/models/reward"
+	"github.com/ctrltext/ctrltext/models/train"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
@@ -75,14 +76,14 @@ type Network struct {
 
 // NewNetwork returns an untrained network.
 func (s Shape) NewNetwork(env *experiments.Env, v Vocabulary) (*Network, error) {
-	engine, err := NewEngine(env)
+	engine, err := train.NewEngine(env)
 	if err != nil {
 		return nil, err
 	}
 	ps := nn.NewParams(env.Seed)
 	n := &Network{Engine: engine, Params: ps, shape: s, vocabulary: v, threads: env.Threads}
 	n.words, n.lengths = ps.Embedding("words", v.Len(), s.Embedding), ps.Embedding("lengths", counted+1, featureWidth)
-	n.controls = ps.Embedding("controls", len(corpus.Levels()), featureWidth)
+	n.controls = ps.Embedding("controls", len(reward.Levels), featureWidth)
 	n.needs, n.allows = ps.Embedding("needs", counted+1, featureWidth), ps.Embedding("allows", counted+1, featureWidth)
 	var state int
 	n.encoder, state = s.NewEncoder(ps, s.Embedding+featureWidth)
@@ -138,34 +139,30 @@ func (n *Network) decode(g *nn.Graph, b *batch, e encoding) (d decoding) {
 	return d
 }
 
-// A teacher computes the gradient of L₁, the negative log likelihood of Y.
-type teacher struct {
+// A lossGraph computes the gradient of L₁, the negative log likelihood of Y.
+type lossGraph struct {
 	graph    *nn.Graph
 	batch    *batch
 	decoding decoding
 	weight   float32
 }
 
-// newTeacher returns a teacher whose loss has the given weight.
-func (n *Network) newTeacher(weight float32) *teacher {
+// newLossGraph returns a graph whose loss has the given weight.
+func (n *Network) newLossGraph(weight float32) *lossGraph {
 	g, b := nn.NewGraph(n.Engine), &batch{vocabulary: n.vocabulary}
 	d := n.decode(g, b, n.encode(g, b))
 	g.Minimize(n.generator.Likelihood(g, d.states, d.gated, &b.targets))
-	return &teacher{g, b, d, weight}
+	return &lossGraph{g, b, d, weight}
 }
 
-// teach adds the gradient of the mean loss of some examples to the weights'.
-func (t *teacher) teach(examples []Example, seed uint64) (loss float64, err error) {
+// backpropagate adds the gradient of the mean loss of some examples to the weights'.
+func (t *lossGraph) backpropagate(examples []Example, seed uint64) (loss float64, err error) {
 	t.batch.set(examples, t.weight/float32(len(examples)))
-	t.graph.Seed(seed)
-	if err := t.graph.Run(); err != nil {
-		return 0, err
-	}
-	return t.graph.Cost(), nil
+	return t.graph.Loss(seed)
 }
 
-// Teaching returns the Backpropagate of a models.Loop that learns examples by L₁ alone.
-func (n *Network) Teaching(batches *nn.Shuffle[Example]) func(update int, seed uint64, rate float64) (float64, error) {
-	t := n.newTeacher(1)
-	return func(update int, seed uint64, _ float64) (float64, error) { return t.teach(batches.Batch(update), seed) }
+// Likelihood is the objective of learning examples by L₁ alone.
+func (n *Network) Likelihood(batches *train.Shuffle[Example]) train.Objective {
+	l := n.newLossGraph(1)
+	return func(u train.Update) (float64, error) { return l.backpropagate(batches.Batch(u.Number), u.Seed) }
 }

@@ -3,8 +3,8 @@ package formal
 import (
 	"unicode/utf8"
 
-	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/metrics/reward"
+	"github.com/ctrltext/ctrltext/models/decode"
+	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/nn"
 )
 
@@ -29,11 +29,11 @@ func newPredictor(n *Network, width int, seed uint64) *predictor {
 	// The control is a matter of lengths, which most words are too rare to teach.
 	p.table = ps.List[0].Value
 	n.Engine.Scale(p.table, p.table, 0.1)
-	for id := End + 1; id < p.table.Rows; id++ {
+	for id := decode.End + 1; id < p.table.Rows; id++ {
 		p.table.Row(id)[0] = float32(utf8.RuneCountInString(n.vocabulary.Token(id))-5) / 2
 	}
 	p.reader = ps.GRU("predictor.reader", width/2*2, width)
-	p.hidden, p.classes = ps.Dense("predictor.hidden", width, width), ps.Dense("predictor.classes", width, len(corpus.Levels()))
+	p.hidden, p.classes = ps.Dense("predictor.hidden", width, width), ps.Dense("predictor.classes", width, len(reward.Levels))
 	p.adam = nn.NewAdam(n.Engine, ps, 5)
 	p.minimize(p.graph, p.words.Apply(p.graph, &p.y))
 	return p
@@ -55,7 +55,7 @@ func (p *predictor) read(examples []Example, weight float32) {
 		p.x.Add(p.vocabulary.IDs(e.X, nil)...)
 		p.y.Add(p.vocabulary.IDs(e.Y, nil)...)
 		p.ends.Add(len(p.x.IDs) - 1)
-		p.labels.Add(reward.Control(e.Level), weight/float32(len(examples)))
+		p.labels.Add(reward.Rank(e.Level), weight/float32(len(examples)))
 	}
 }
 
@@ -69,9 +69,9 @@ func (p *predictor) learn(examples []Example, rate float64) (loss float64, err e
 	return p.graph.Cost(), p.adam.Update(rate)
 }
 
-// guide adds to a teacher's loss L₂ of the network's own choices, for the examples that
-// the predictor has read. They must be the first of the teacher's.
-func (p *predictor) guide(n *Network, t *teacher, temperature float32) {
+// guide adds to a graph's loss L₂ of the network's own choices, for the examples that
+// the predictor has read. They must be the first of the loss graph's.
+func (p *predictor) guide(n *Network, t *lossGraph, temperature float32) {
 	g, d := t.graph, t.decoding
 	logits := n.generator.Apply(g, g.Apply(headOp{&p.x}, d.states))
 	p.minimize(g, g.Apply(&softWordOp{predictor: p, batch: t.batch, sharpness: 1 / temperature}, logits, d.gate))

@@ -6,12 +6,13 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/whole"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/models"
+	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/models/synonyms"
+	"github.com/ctrltext/ctrltext/models/train"
 	"github.com/ctrltext/ctrltext/nn"
 )
 
@@ -19,7 +20,7 @@ import (
 // default control. It also settles the vocabulary, which depends on the sampler.
 type pretraining struct {
 	Shape
-	models.Optimizer
+	train.Optimizer
 	synonyms.Settings
 	Updates int `json:"pretrain"`
 }
@@ -30,51 +31,44 @@ const (
 )
 
 func (p pretraining) Validate() error {
-	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), p.Settings.Validate(), models.Within("pretrain", p.Updates, 1, models.MaxUpdates))
+	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), p.Settings.Validate(), train.Within("pretrain", p.Updates, 1, train.MaxUpdates))
 }
 
-func (p pretraining) Estimate(size experiments.Size, precision experiments.Precision) time.Duration {
-	return p.Shape.TimeFor(p.Updates*p.Batch, 0, size, precision) + p.Settings.TimeFor(2*size.Train, size)
-}
+func (pretraining) Kind() string { return "formal.pretraining" }
 
 func (p pretraining) Build(ctx context.Context, env *experiments.Env) error {
-	train, err := p.Training(env)
+	instances, err := p.Training(env)
 	if err != nil {
 		return err
 	}
-	if err := p.findWords(ctx, env, Inputs(train)); err != nil {
+	if err := p.findWords(ctx, env, Inputs(instances)); err != nil {
 		return err
 	}
 	n, _, err := p.untrained(env)
 	if err != nil {
 		return err
 	}
-	examples := make([]Example, len(train))
-	for i, in := range train {
-		examples[i] = Example{in.Reference, in.Reference, corpus.Default}
+	examples := make([]Example, len(instances))
+	for i, in := range instances {
+		examples[i] = Example{in.Reference, in.Reference, reward.Default}
 	}
-	loop := models.Loop{
-		Optimizer: p.Optimizer, Budget: models.Budget{Pretrain: p.Updates}, Env: env, Engine: n.Engine, Params: n.Params,
-		Backpropagate: n.Teaching(nn.NewShuffle(examples, p.Batch, env.Seed)),
-	}
-	return loop.BuildStage(ctx)
+	objective := n.Likelihood(train.NewShuffle(examples, p.Batch, env.Seed))
+	return train.New(env, n.Engine, n.Params, p.Optimizer, train.Budget{Updates: p.Updates}, objective).Run(ctx)
 }
 
 // findWords saves the swaps of each input, and the words that a trial of the sampler
 // takes out or puts in. Those belong in the vocabulary, while most swaps are never used.
 func (p pretraining) findWords(ctx context.Context, env *experiments.Env, inputs []corpus.Sentence) error {
-	sampler, err := p.New(env.Language)
-	if err != nil {
-		return err
-	}
+	sampler := p.New(env.Language)
 	var changed corpus.Sentence
 	swaps, r := make([][]synonyms.Swap, len(inputs)), rand.New(rand.NewPCG(env.Seed, 0))
-	for i, x := range inputs {
+	for i := range env.Range(len(inputs)) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		x := inputs[i]
 		swaps[i] = sampler.Swaps(x)
-		for _, level := range synonyms.Levels() {
+		for _, level := range reward.Raised {
 			for at, word := range sampler.Best(x, swaps[i], nil, level, r) {
 				if word != x[at] {
 					changed = append(changed, word, word, x[at])
@@ -86,10 +80,10 @@ func (p pretraining) findWords(ctx context.Context, env *experiments.Env, inputs
 	for i, x := range inputs {
 		swaps[i] = slices.DeleteFunc(swaps[i], func(s synonyms.Swap) bool { return !v.has(s.Word) || !v.has(x[s.At]) })
 	}
-	if err := save(filepath.Join(env.Dir, wordsFile), changed); err != nil {
+	if err := whole.WriteGob(filepath.Join(env.Dir, wordsFile), changed); err != nil {
 		return err
 	}
-	return save(filepath.Join(env.Dir, swapsFile), swaps)
+	return whole.WriteGob(filepath.Join(env.Dir, swapsFile), swaps)
 }
 
 // untrained returns a network with the vocabulary that findWords left in env.Dir, and its writer.
@@ -98,7 +92,7 @@ func (s Shape) untrained(env *experiments.Env) (*Network, *Writer, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	changed, err := load[corpus.Sentence](filepath.Join(env.Dir, wordsFile))
+	changed, err := whole.ReadGob[corpus.Sentence](filepath.Join(env.Dir, wordsFile))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -112,16 +106,16 @@ func (s Shape) untrained(env *experiments.Env) (*Network, *Writer, error) {
 // pretrained returns the stage's network, and its writer. It copies the vocabulary to
 // env.Dir, which outlives the stage's folder.
 func (s Shape) pretrained(env *experiments.Env) (*Network, *Writer, error) {
-	changed, err := load[corpus.Sentence](filepath.Join(env.StageDir, wordsFile))
+	changed, err := whole.ReadGob[corpus.Sentence](filepath.Join(env.StageDir, wordsFile))
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := save(filepath.Join(env.Dir, wordsFile), changed); err != nil {
+	if err := whole.WriteGob(filepath.Join(env.Dir, wordsFile), changed); err != nil {
 		return nil, nil, err
 	}
 	n, writer, err := s.untrained(env)
 	if err != nil {
 		return nil, nil, err
 	}
-	return n, writer, models.LoadPretrained(env.StageDir, n.Params)
+	return n, writer, nn.Load(filepath.Join(env.StageDir, train.StateFile), n.Params.Tensors())
 }

@@ -8,18 +8,21 @@ package formal
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/reward"
-	"github.com/ctrltext/ctrltext/models"
+	"github.com/ctrltext/ctrltext/models/train"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
-// Version is the version of every method that is built on this package.
-const Version = 1
+// Method returns a method that is built on this package. They all have one version.
+func Method(name, summary string, defaults func() experiments.System) experiments.Method {
+	return experiments.Method{
+		Name: name, Summary: summary, New: defaults,
+		Version: 1, Needs: experiments.Needs{Task: corpus.Rewrite}, Unsupervised: true, Probeable: true,
+	}
+}
 
 // A Shape is the size of a network.
 type Shape struct {
@@ -39,31 +42,14 @@ func DefaultShape() Shape {
 }
 
 // DefaultOptimizer has the authors' batch.
-func DefaultOptimizer() models.Optimizer {
-	return models.Optimizer{Batch: 64, LearningRate: 0.006, Warmup: 50, Clip: 5}
+func DefaultOptimizer() train.Optimizer {
+	return train.Optimizer{Batch: 64, LearningRate: 0.006, Warmup: 50, Clip: 5}
 }
 
 // Validate refuses sizes that cannot work, or that are far past any real use.
 func (s Shape) Validate() error {
-	return errors.Join(models.Within("embedding", s.Embedding, 8, 2048), models.Within("width", s.Width, 8, 2048),
-		models.Within("layers", s.Layers, 1, 8), models.Within("dropout", s.Dropout, 0, 0.9), models.Within("max_length", s.MaxLength, 2, 256))
-}
-
-// TimeFor estimates the training on some sentences, of whose words a share is generated.
-func (s Shape) TimeFor(sentences int, generated float64, size experiments.Size, precision experiments.Precision) time.Duration {
-	width := float64(s.Width)
-	weights := (8*float64(s.Layers)+8)*width*width + 5*width*float64(s.Embedding) + generated*width*float64(size.Words)/2
-	flop := 6 * weights * float64(sentences) * (min(size.SentenceLength, float64(s.MaxLength)) + 1)
-	// The work between the products counts for more in a narrow network.
-	return nn.TimeFor(flop, precision == experiments.BFloat16) + nn.TimeFor(flop*(1+215/width), true)
-}
-
-// NewEngine returns the engine of a run, if its dataset is one of formalization.
-func NewEngine(env *experiments.Env) (*kernel.Engine, error) {
-	if env.Language == nil {
-		return nil, reward.ErrNoLanguage
-	}
-	return models.NewEngine(env)
+	return errors.Join(train.Within("embedding", s.Embedding, 8, 2048), train.Within("width", s.Width, 8, 2048),
+		train.Within("layers", s.Layers, 1, 8), train.Within("dropout", s.Dropout, 0, 0.9), train.Within("max_length", s.MaxLength, 2, 256))
 }
 
 // Training returns the training instances whose input is short enough.
@@ -92,7 +78,7 @@ func Inputs(instances []corpus.Instance) []corpus.Sentence {
 // last checkpoint.
 type OnePhase struct {
 	Shape
-	models.Optimizer
+	train.Optimizer
 	Updates int `json:"updates"`
 }
 
@@ -101,11 +87,10 @@ func NewOnePhase(updates int) OnePhase { return OnePhase{DefaultShape(), Default
 
 // Validate implements experiments.Validator.
 func (p OnePhase) Validate() error {
-	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), models.Within("updates", p.Updates, 1, models.MaxUpdates))
+	return errors.Join(p.Shape.Validate(), p.Optimizer.Validate(), train.Within("updates", p.Updates, 1, train.MaxUpdates))
 }
 
-// Train completes a loop with these settings, and runs it.
-func (p OnePhase) Train(ctx context.Context, loop models.Loop) error {
-	loop.Optimizer, loop.Budget = p.Optimizer, models.Budget{Updates: p.Updates, Anneal: true}
-	return loop.Train(ctx)
+// Train fits a network with these settings.
+func (p OnePhase) Train(ctx context.Context, env *experiments.Env, engine *kernel.Engine, params *nn.Params, objective train.Objective) error {
+	return train.New(env, engine, params, p.Optimizer, train.Budget{Updates: p.Updates, Anneal: true}, objective).Fit(ctx, nil)
 }

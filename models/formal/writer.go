@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/models/decode"
 	"github.com/ctrltext/ctrltext/models/synonyms"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
@@ -20,7 +21,7 @@ func Rewrite(ctx context.Context, inputs []corpus.Input, longest int, write func
 		x := in.Reference
 		n := (len(x) + longest - 1) / longest
 		for k := range n {
-			pieces, owners = append(pieces, Example{X: x[k*len(x)/n : (k+1)*len(x)/n], Level: in.Level}), append(owners, i)
+			pieces, owners = append(pieces, Example{X: x[k*len(x)/n : (k+1)*len(x)/n], Level: in.Control}), append(owners, i)
 		}
 	}
 	outputs := make([]corpus.Sentence, len(inputs))
@@ -97,8 +98,8 @@ func (w *Writer) write(examples []Example) ([]corpus.Sentence, error) {
 		words, err := w.choose(step, live)
 		for row, word := range words {
 			s := &b.each[live[row]]
-			if word == End || step > 2*len(s.tokens) {
-				words[row] = End
+			if word == decode.End || step > 2*len(s.tokens) {
+				words[row] = decode.End
 				continue
 			}
 			token := w.spell(s, step, word)

@@ -4,17 +4,11 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/readability"
-	"github.com/ctrltext/ctrltext/metrics/reward"
-	"github.com/ctrltext/ctrltext/models"
+	"github.com/ctrltext/ctrltext/models/reward"
+	"github.com/ctrltext/ctrltext/models/train"
 )
-
-// Levels lists those that change a sentence.
-func Levels() []corpus.Level { return []corpus.Level{corpus.Mid, corpus.High} }
 
 // Settings describe the sampler.
 type Settings struct {
@@ -33,14 +27,9 @@ func Defaults() Settings {
 
 // Validate implements experiments.Validator.
 func (s Settings) Validate() error {
-	return errors.Join(models.Within("samples", s.Samples, 1, 1000), models.Within("trust", s.Trust, 1e-9, 1),
-		models.Within("readability_weight", s.Readability, 0, 1), models.Within("fluency_weight", s.Fluency, 0, 1),
-		models.Within("relatedness_weight", s.Relatedness, 0, 1))
-}
-
-// TimeFor estimates the sampling of some sentences.
-func (s Settings) TimeFor(sentences int, size experiments.Size) time.Duration {
-	return time.Duration(float64(sentences*(20+s.Samples))*size.SentenceLength) * 1400 * time.Nanosecond
+	return errors.Join(train.Within("samples", s.Samples, 1, 1000), train.Within("trust", s.Trust, 1e-9, 1),
+		train.Within("readability_weight", s.Readability, 0, 1), train.Within("fluency_weight", s.Fluency, 0, 1),
+		train.Within("relatedness_weight", s.Relatedness, 0, 1))
 }
 
 // A Sampler is safe for concurrent use.
@@ -50,13 +39,8 @@ type Sampler struct {
 	score     func(x, y corpus.Sentence) float64
 }
 
-// New returns the sampler of a language, which may be nil.
-func (s Settings) New(l *corpus.Language) (*Sampler, error) {
-	if l == nil {
-		return nil, reward.ErrNoLanguage
-	}
-	return &Sampler{s, For(l), s.G(l)}, nil
-}
+// New returns the sampler of a language.
+func (s Settings) New(l *corpus.Language) *Sampler { return &Sampler{s, For(l), s.G(l)} }
 
 // Swaps returns those that are trusted enough, the most trusted first.
 func (s *Sampler) Swaps(x corpus.Sentence) []Swap {
@@ -74,9 +58,9 @@ func trusted(swaps []Swap, least float64) []Swap {
 // highest G among those that come closest to the level. Only those words of the
 // draft count that are swaps of x. Less trusted swaps are tried only where the others
 // cannot reach the level.
-func (s *Sampler) Best(x corpus.Sentence, swaps []Swap, draft corpus.Sentence, level corpus.Level, r *rand.Rand) corpus.Sentence {
+func (s *Sampler) Best(x corpus.Sentence, swaps []Swap, draft corpus.Sentence, level corpus.Control, r *rand.Rand) corpus.Sentence {
 	const step = 3 // between one floor of trust and the next
-	control := reward.Control(level)
+	control := reward.Rank(level)
 	if control == 0 || len(swaps) == 0 {
 		return x
 	}
@@ -110,14 +94,14 @@ type candidate struct {
 }
 
 func (s *Sampler) rate(x, y corpus.Sentence, control int) candidate {
-	off := reward.Control(reward.Level(x, y)) - control
+	off := reward.Rank(reward.Level(x, y)) - control
 	return candidate{y, max(off, -off), s.score(x, y)}
 }
 
 // sample keeps all the drafted swaps or each with an even chance, and draws more by
 // their trust until the sentence is long enough for the control.
 func sample(x corpus.Sentence, drafted, allowed []Swap, control int, whole bool, r *rand.Rand) corpus.Sentence {
-	y, needed, open := slices.Clone(x), readability.SizeOf(x).Needs(control), slices.Clone(allowed)
+	y, needed, open := slices.Clone(x), reward.SizeOf(x).Needs(control), slices.Clone(allowed)
 	apply := func(w Swap) {
 		y[w.At], needed = w.Word, needed-w.Gain
 		open = slices.DeleteFunc(open, func(other Swap) bool { return other.At == w.At })

@@ -10,8 +10,8 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
-	"github.com/ctrltext/ctrltext/corpus/wordnet"
-	"github.com/ctrltext/ctrltext/metrics/reward"
+	"github.com/ctrltext/ctrltext/corpus/english/wordnet"
+	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/models/synonyms"
 )
 
@@ -76,7 +76,7 @@ func TestSwaps(t *testing.T) {
 }
 
 // reachable tries every choice of swaps.
-func reachable(x, y corpus.Sentence, swaps []synonyms.Swap, level corpus.Level) bool {
+func reachable(x, y corpus.Sentence, swaps []synonyms.Swap, level corpus.Control) bool {
 	if len(swaps) == 0 {
 		return reward.Level(x, y) == level
 	}
@@ -88,12 +88,9 @@ func reachable(x, y corpus.Sentence, swaps []synonyms.Swap, level corpus.Level) 
 func TestBestReachesItsLevelBySwapsAlone(t *testing.T) {
 	data, settings := corpustest.Load(t, "sample-formalization"), synonyms.Defaults()
 	settings.Samples = 1000
-	sampler, err := settings.New(data.Language)
-	if err != nil {
-		t.Fatal(err)
-	}
+	sampler := settings.New(data.Language)
 	rapid.Check(t, func(t *rapid.T) {
-		x, level := rapid.SampledFrom(data.Train).Draw(t, "input").Reference, rapid.SampledFrom(corpus.Levels()).Draw(t, "level")
+		x, level := rapid.SampledFrom(data.Train).Draw(t, "input").Reference, rapid.SampledFrom(reward.Levels).Draw(t, "level")
 		swaps, draft := sampler.Swaps(x), rapid.SampledFrom(data.Train).Draw(t, "draft").Reference
 		y := sampler.Best(x, swaps, draft, level, rand.New(rand.NewPCG(1, 1)))
 		for i, word := range y {

@@ -1,8 +1,6 @@
 package synonyms
 
-import (
-	"github.com/ctrltext/ctrltext/corpus/wordnet"
-)
+import "github.com/ctrltext/ctrltext/corpus/english/wordnet"
 
 // A tag is a part of speech with an inflection.
 type tag int

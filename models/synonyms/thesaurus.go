@@ -11,10 +11,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/wordnet"
-	"github.com/ctrltext/ctrltext/metrics/ngram"
-	"github.com/ctrltext/ctrltext/metrics/reward"
-	"github.com/ctrltext/ctrltext/metrics/vectors"
+	"github.com/ctrltext/ctrltext/corpus/english/wordnet"
+	"github.com/ctrltext/ctrltext/models/internal/vectors"
+	"github.com/ctrltext/ctrltext/models/ngram"
+	"github.com/ctrltext/ctrltext/models/reward"
 )
 
 // A Thesaurus finds the words that can stand for those of a sentence. It is safe

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/ctrltext/ctrltext/experiments"
 )
 
 // A jsonColumn reads and writes a value as JSON text.
@@ -60,21 +62,17 @@ func (c floatColumn) Scan(source any) error {
 	return nil
 }
 
-// pack encodes one item a line as gzipped JSON, a tenth of the plain size.
-func pack[T any](items []T) ([]byte, error) {
+// pack encodes one item a line as gzipped JSON, a tenth of the plain size. That cannot fail
+// for text and finite numbers.
+func pack[T []float64 | []experiments.Finding](items []T) []byte {
 	var packed bytes.Buffer
-	w, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	encoder := json.NewEncoder(w)
 	for _, item := range items {
-		if err := encoder.Encode(item); err != nil {
-			return nil, err
-		}
+		_ = encoder.Encode(item)
 	}
-	err = w.Close()
-	return packed.Bytes(), err
+	_ = w.Close()
+	return packed.Bytes()
 }
 
 // unpack decodes the items at some ascending positions, or all if positions is nil.

@@ -26,7 +26,7 @@ func (l *Log) InstancesAt(ctx context.Context, hash string, positions []int) ([]
 		instances           []corpus.Instance
 	)
 	err := l.each(ctx, `SELECT record, sentence, reference_record, reference, level FROM instances WHERE data = ?`+atPositions,
-		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Level},
+		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Control},
 		func() {
 			in.Sentence, in.Reference = strings.Fields(sentence), strings.Fields(reference)
 			instances = append(instances, in)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 // An Experiment is a planned spec, with its results so far.
@@ -16,20 +17,21 @@ type Experiment struct {
 	Name, Title string
 	Precision   experiments.Precision
 	Tables      []Table
-	Claims      []experiments.Claim
-	Caveats     []experiments.Caveat
+	Claims      []spec.Claim
+	Caveats     []spec.Caveat
 	// Study is nil unless the spec declares one.
-	Study *experiments.Study
+	Study *spec.Study
 }
 
 // A Table is the part of an experiment that concerns one dataset.
 type Table struct {
 	Dataset, Title string
+	Task           corpus.Task
 	Generated      bool
 	Hash           string
 	Columns        []Column
 	Rows           []Row
-	Published      []experiments.Figure
+	Published      []spec.Figure
 	// Judges lists those that gave the table's scores. The log fills it in.
 	Judges []Judge
 }
@@ -42,17 +44,20 @@ type Column struct {
 	LowerIsBetter bool               `json:"lower_is_better"`
 	Metric        string             `json:"metric"`
 	Version       int                `json:"version"`
-	NeedsLevel    bool               `json:"needs_level,omitempty"`
+	NeedsControl  bool               `json:"needs_level,omitempty"`
 }
 
 // A Row is a system with its runs, one for each seed.
 type Row struct {
 	System, Family, Block string
-	Swept                 []experiments.Setting
-	Level                 corpus.Level
+	Swept                 []spec.Setting
+	Control               corpus.Control
 	NeedsReferenceRecord  bool
 	Runs                  []*Run
 }
+
+// Has says whether a score means anything for the row.
+func (r Row) Has(c Column) bool { return !c.NeedsControl || r.Control != "" }
 
 // SaveExperiment replaces the plan of that name. No result is lost.
 func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
@@ -61,14 +66,14 @@ func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
 		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?, ?)`,
 			e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study))
 		for i, t := range e.Tables {
-			b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-				e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published))
+			b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published), t.Task)
 			position := 0
 			for _, row := range t.Rows {
 				for _, r := range row.Runs {
 					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage, work, level, device)
 						VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Level, r.Device)
+						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Control, r.Device)
 					b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 						e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID)
 					position++
@@ -94,12 +99,12 @@ func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
 	e := Experiment{Name: name}
 	var t Table
 	err := l.each(ctx, `
-		SELECT e.title, e.precision, e.claims, e.caveats, e.study, d.dataset, d.title, d.generated, d.data, d.columns, d.published
+		SELECT e.title, e.precision, e.claims, e.caveats, e.study, d.dataset, d.title, d.generated, d.data, d.columns, d.published, d.task
 		FROM experiments e JOIN experiment_datasets d ON d.experiment = e.name
 		WHERE e.name = ? ORDER BY d.position`, []any{name},
 		[]any{
 			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study),
-			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published),
+			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published), &t.Task,
 		},
 		func() { e.Tables = append(e.Tables, t) })
 	if err != nil {
@@ -145,7 +150,7 @@ func (r tableReader) rows(ctx context.Context) error {
 		[]any{
 			&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord,
 			&run.ID, &run.Method, &run.Version, asJSON(&run.Settings), &run.Seed, &run.Precision, &run.Stage, &run.State, &cause,
-			&run.Work, &run.Level, &run.Device, &run.Build,
+			&run.Work, &run.Control, &run.Device, &run.Build,
 		},
 		func() {
 			if r.runs[run.ID] == nil {
@@ -157,7 +162,7 @@ func (r tableReader) rows(ctx context.Context) error {
 			}
 			rows := &r.table.Rows
 			if len(*rows) == 0 || (*rows)[len(*rows)-1].System != row.System {
-				row.Level = run.Level
+				row.Control = run.Control
 				*rows = append(*rows, row)
 			}
 			last := &(*rows)[len(*rows)-1]

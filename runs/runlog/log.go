@@ -25,7 +25,6 @@ const fileName = "runs.db"
 // A Log is the database of an output folder. It is safe for concurrent use, also
 // by several processes on one host.
 type Log struct {
-	Recorder
 	db    *sql.DB
 	dir   string
 	leave func()
@@ -57,7 +56,6 @@ func Create(ctx context.Context, dir string) (*Log, error) {
 		return nil, err
 	}
 	l := &Log{db: db, dir: dir}
-	l.add = func(ctx context.Context, e entry) error { return l.transact(ctx, e.write) }
 	if l.leave, err = enter(dir, host); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
@@ -79,6 +77,9 @@ func Create(ctx context.Context, dir string) (*Log, error) {
 func IsFull(err error) bool { return err != nil && fullDisk.MatchString(err.Error()) }
 
 var fullDisk = regexp.MustCompile(`(?i)disk is full|no space left on device|quota exceeded`)
+
+// Dir returns the output folder.
+func (l *Log) Dir() string { return l.dir }
 
 // Close closes the database.
 func (l *Log) Close() error {

@@ -2,6 +2,7 @@ package runlog
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"errors"
 	"io/fs"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 const awkward = `'); DROP TABLE runs; -- "é"`
@@ -34,9 +36,9 @@ func planned() Experiment {
 	return Experiment{Name: awkward, Title: "T", Precision: experiments.Float32, Tables: []Table{{
 		Dataset: "d", Title: "D", Hash: "h",
 		Columns:   []Column{{Name: "recall", Metric: "extractor", Version: 2}},
-		Published: []experiments.Figure{{System: "x", Mean: 3, SD: new(0.5)}},
+		Published: []spec.Figure{{System: "x", Mean: 3, SD: new(0.5)}},
 		Rows: []Row{{
-			System: awkward, Family: "f", Block: "b", Swept: []experiments.Setting{{Key: "dim", Value: []byte("7")}},
+			System: awkward, Family: "f", Block: "b", Swept: []spec.Setting{{Key: "dim", Value: []byte("7")}},
 			Runs: []*Run{
 				{ID: "r1", Work: "w1", Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(5)), Stage: "s"},
 				{ID: "r2", Work: "w2", Device: experiments.CUDA, Method: "m", Version: 3, Settings: []byte(`{"dim":7}`), Seed: new(uint64(6))},
@@ -50,7 +52,7 @@ func newLog(t *testing.T) *Log {
 	l, err := Create(t.Context(), filepath.Join(t.TempDir(), "50% of it? #1"))
 	must(t, err)
 	t.Cleanup(func() { must(t, l.Close()) })
-	must(t, l.SaveExperiment(t.Context(), planned()), l.StartRun(t.Context(), "r1", Origin{}))
+	must(t, l.SaveExperiment(t.Context(), planned()), l.Add(t.Context(), Started{Run: "r1", Origin: Origin{}}))
 	return l
 }
 
@@ -75,13 +77,13 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 	}
 	assessment := Assessment{Signature: "sig", Scores: map[string]float64{"recall": 7, "unasked": 1}, Verdicts: verdicts}
 	must(t,
-		l.FinishRun(ctx, "r1", Result{Outputs: []corpus.Sentence{{"a"}, {}}, Curves: curve}),
-		l.SaveJudge(ctx, judge, 0),
-		l.FailScoring(ctx, scoring, "overcome later"),
-		l.SaveAssessment(ctx, scoring, assessment),
-		l.SaveAssessment(ctx, scoring, assessment),
-		l.FailScoring(ctx, scoring, "too late"),
-		l.StopRun(ctx, "r1", Failed, "too late", nil),
+		l.Add(ctx, Finished{Run: "r1", Result: Result{Outputs: []corpus.Sentence{{"a"}, {}}, Curves: curve}}),
+		l.Add(ctx, Prepared{Judge: judge}),
+		l.Add(ctx, Unscored{Scoring: scoring, Cause: "overcome later"}),
+		l.Add(ctx, Scored(scoring, assessment)),
+		l.Add(ctx, Scored(scoring, assessment)),
+		l.Add(ctx, Unscored{Scoring: scoring, Cause: "too late"}),
+		l.Add(ctx, Stopped{Run: "r1", State: Failed, Cause: "too late"}),
 		l.SaveExperiment(ctx, planned()))
 
 	want := planned()
@@ -103,7 +105,7 @@ func TestFullDiskLeavesNothingDone(t *testing.T) {
 	l := newLog(t)
 	_, err := l.db.Exec(`PRAGMA max_page_count = 1`) // SQLite raises this to the present size.
 	must(t, err)
-	err = l.FinishRun(t.Context(), "r1", Result{Outputs: []corpus.Sentence{{"fits"}, {strings.Repeat("x", 1<<16)}}})
+	err = l.Add(t.Context(), Finished{Run: "r1", Result: Result{Outputs: []corpus.Sentence{{"fits"}, {strings.Repeat("x", 1<<16)}}}})
 	if err == nil || !strings.Contains(err.Error(), "full") {
 		t.Fatalf("got %v", err)
 	}
@@ -211,8 +213,8 @@ func TestOutboxIsCollectedOnce(t *testing.T) {
 		return o
 	}
 	outputs := []corpus.Sentence{{awkward[:2]}, {}}
-	must(t, attempt().StopRun(ctx, "r2", Failed, "diverged", []Point{{FromSystem, "loss", 1, math.NaN()}}), l.Collect(ctx))
-	must(t, attempt().FinishRun(ctx, "r2", Result{Outputs: outputs}), attempt().FinishRun(ctx, "r2", Result{Outputs: outputs[:1]}))
+	must(t, attempt().Add(ctx, Stopped{Run: "r2", State: Failed, Cause: "diverged", Curves: []Point{{FromSystem, "loss", 1, math.NaN()}}}), l.Collect(ctx))
+	must(t, attempt().Add(ctx, Finished{Run: "r2", Result: Result{Outputs: outputs}}), attempt().Add(ctx, Finished{Run: "r2", Result: Result{Outputs: outputs[:1]}}))
 	must(t, attempt().End(ctx, "a scoring failed"), l.Collect(ctx), l.Collect(ctx))
 	got, outputsErr := l.Outputs(ctx, "r2")
 	jobs, jobsErr := l.Jobs(ctx)
@@ -242,4 +244,21 @@ func TestDocumentedQueriesRun(t *testing.T) {
 	if len(queries) == 0 {
 		t.Error("the page has no queries")
 	}
+}
+
+// Verdicts reads an assessment's verdicts back.
+func (l *Log) Verdicts(ctx context.Context, s Scoring) ([]experiments.Verdict, error) {
+	var packedStats, packedFindings []byte
+	err := l.db.QueryRowContext(ctx, `SELECT stats, findings FROM scorings WHERE (run, metric, version, error) = (?, ?, ?, '')`,
+		s.Run, s.Metric, s.Version).Scan(&packedStats, &packedFindings)
+	if err != nil {
+		return nil, err
+	}
+	stats, statsErr := unpack[[]float64](packedStats, nil)
+	findings, findingsErr := unpack[[]experiments.Finding](packedFindings, nil)
+	verdicts := make([]experiments.Verdict, min(len(stats), len(findings)))
+	for i := range verdicts {
+		verdicts[i] = experiments.Verdict{Stats: stats[i], Findings: findings[i]}
+	}
+	return verdicts, errors.Join(statsErr, findingsErr)
 }

@@ -18,7 +18,7 @@ type Run struct {
 	Method   string
 	Version  int
 	Settings json.RawMessage
-	Level    corpus.Level
+	Control  corpus.Control
 	// Seed is nil for a deterministic method.
 	Seed      *uint64
 	Precision experiments.Precision
@@ -114,7 +114,35 @@ func (l *Log) SaveInstances(ctx context.Context, data *corpus.Dataset) error {
 	return l.transact(ctx, func(b *batch) {
 		for i, in := range data.Test {
 			b.exec(`REPLACE INTO instances VALUES (?, ?, ?, ?, ?, ?, ?)`,
-				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String(), in.Level)
+				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String(), in.Control)
 		}
 	})
+}
+
+// A Likeness is what runs share that take about as long: all but the seed and the control.
+type Likeness struct {
+	Method, Settings, Data string
+	Precision              experiments.Precision
+	Device                 experiments.Device
+	// Kernel is the instruction set of the machine.
+	Kernel string
+}
+
+// A Timing is how long the steps of a run take.
+type Timing struct{ Stage, Fit, Generate time.Duration }
+
+// timings takes the longest of like runs, since one that resumed, or found its fit done,
+// has logged only the rest.
+func (l *Log) timings(ctx context.Context) (map[Likeness]Timing, error) {
+	var (
+		like Likeness
+		t    Timing
+	)
+	timings := map[Likeness]Timing{}
+	return timings, l.each(ctx, `
+		SELECT method, r.settings, data, precision, device, coalesce(r.machine ->> '$.kernel.name', ''),
+			CAST(1e9 * coalesce(max(s.seconds), 0) AS INTEGER), CAST(1e9 * max(fit_seconds) AS INTEGER), CAST(1e9 * max(generate_seconds) AS INTEGER)
+		FROM runs r LEFT JOIN stages s ON s.id = r.stage WHERE state = 'done' AND fit_seconds IS NOT NULL GROUP BY 1, 2, 3, 4, 5, 6`, nil,
+		[]any{&like.Method, &like.Settings, &like.Data, &like.Precision, &like.Device, &like.Kernel, &t.Stage, &t.Fit, &t.Generate},
+		func() { timings[like] = t })
 }

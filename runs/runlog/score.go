@@ -2,8 +2,6 @@ package runlog
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/ctrltext/ctrltext/experiments"
 )
@@ -21,7 +19,7 @@ type Assessment struct {
 	Scores    map[string]float64
 	Verdicts  []experiments.Verdict
 
-	details map[string]fullDetail
+	Details map[string]FullDetail
 }
 
 // A Judge is a metric prepared for a dataset.
@@ -36,30 +34,11 @@ func (l *Log) ScoreNames(ctx context.Context, s Scoring) ([]string, error) {
 	return l.column(ctx, `SELECT name FROM scores WHERE (run, metric, version) = (?, ?, ?)`, s.Run, s.Metric, s.Version)
 }
 
-// Verdicts returns an assessment's verdicts, in the order of the test split.
-func (l *Log) Verdicts(ctx context.Context, s Scoring) ([]experiments.Verdict, error) {
-	var packedStats, packedFindings []byte
-	err := l.db.QueryRowContext(ctx, `SELECT stats, findings FROM scorings WHERE (run, metric, version, error) = (?, ?, ?, '')`,
-		s.Run, s.Metric, s.Version).Scan(&packedStats, &packedFindings)
-	if err != nil {
-		return nil, fmt.Errorf("%s of run %s: %w", s.Metric, s.Run, err)
-	}
-	stats, statsErr := unpack[[]float64](packedStats, nil)
-	findings, findingsErr := unpack[[]experiments.Finding](packedFindings, nil)
-	if err := errors.Join(statsErr, findingsErr); err != nil {
-		return nil, err
-	}
-	verdicts := make([]experiments.Verdict, len(stats))
-	for i := range verdicts {
-		verdicts[i] = experiments.Verdict{Stats: stats[i], Findings: findings[i]}
-	}
-	return verdicts, nil
-}
-
 // An Inventory lists the stored results. The zero value lists none.
 type Inventory struct {
-	Done   map[string]bool      // by run
-	Scores map[Scoring][]string // their names
+	Done    map[string]bool      // by run
+	Scores  map[Scoring][]string // their names
+	Timings map[Likeness]Timing
 }
 
 // Inventory lists the stored results.
@@ -76,5 +55,8 @@ func (l *Log) Inventory(ctx context.Context) (Inventory, error) {
 	}
 	err = l.each(ctx, `SELECT run, metric, version, name FROM scores`, nil, []any{&s.Run, &s.Metric, &s.Version, &name},
 		func() { inventory.Scores[s] = append(inventory.Scores[s], name) })
+	if err == nil {
+		inventory.Timings, err = l.timings(ctx)
+	}
 	return inventory, err
 }

@@ -23,18 +23,47 @@ func (l *Log) Standings(ctx context.Context) ([]Standing, error) {
 	)
 	err := l.each(ctx, `
 		WITH wanted AS MATERIALIZED (
-			SELECT experiment, dataset, value ->> 'metric' AS metric, value ->> 'version' AS version, value ->> 'name' AS name
+			SELECT experiment, dataset, value ->> 'metric' AS metric, value ->> 'version' AS version, value ->> 'name' AS name,
+				value ->> 'needs_level' AS needs_level
 			FROM experiment_datasets, json_each(columns))
 		SELECT e.experiment, e.dataset, system, seed, id, work, stage, state,
 			coalesce(max(g.metric || ': ' || nullif(g.error, '')), r.error), count(w.name) - count(s.name)
 		FROM experiment_runs e
 		JOIN experiment_datasets d USING (experiment, dataset)
 		JOIN runs r ON r.id = e.run
-		LEFT JOIN wanted w USING (experiment, dataset)
+		LEFT JOIN wanted w ON (w.experiment, w.dataset) = (e.experiment, e.dataset) AND (r.level != '' OR w.needs_level IS NULL)
 		LEFT JOIN scorings g ON (g.run, g.metric, g.version) = (r.id, w.metric, w.version)
 		LEFT JOIN scores s ON (s.run, s.metric, s.version, s.name) = (r.id, w.metric, w.version, w.name)
 		GROUP BY e.experiment, d.position, e.position ORDER BY e.experiment, d.position, e.position`, nil,
 		[]any{&s.Experiment, &s.Dataset, &s.System, &s.Seed, &s.Run, &s.Work, &s.Stage, &s.State, &s.Error, &s.Unscored},
+		func() { all = append(all, s) })
+	return all, err
+}
+
+// A Summary says what an experiment holds and how far it has got.
+type Summary struct {
+	Name, Title string
+	Planned     string // in UTC
+	Datasets    []string
+	Generated   bool // if any dataset is
+	// Done and Failed are counts among Runs.
+	Runs, Done, Failed int
+}
+
+// Summaries describes each experiment, the most recently planned first.
+func (l *Log) Summaries(ctx context.Context) ([]Summary, error) {
+	var (
+		s   Summary
+		all []Summary
+	)
+	err := l.each(ctx, `
+		SELECT name, title, planned,
+			(SELECT json_group_array(dataset ORDER BY position) FROM experiment_datasets WHERE experiment = name),
+			(SELECT max(generated) FROM experiment_datasets WHERE experiment = name),
+			count(*), sum(state = 'done'), sum(state = 'failed')
+		FROM experiments JOIN experiment_runs ON experiment = name JOIN runs ON id = run
+		GROUP BY name ORDER BY planned DESC, name`, nil,
+		[]any{&s.Name, &s.Title, &s.Planned, asJSON(&s.Datasets), &s.Generated, &s.Runs, &s.Done, &s.Failed},
 		func() { all = append(all, s) })
 	return all, err
 }

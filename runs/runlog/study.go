@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 // A Study is a spec's study with its sentences, as they were when rating began.
 type Study struct {
-	Design    experiments.Study
+	Design    spec.Study
 	Samples   []Sample
 	Questions []Question
 }

@@ -1,8 +1,13 @@
 package slurm
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs"
 )
 
 // The one-node Slurm of the script tests has no GPU, so these requests are checked here.
@@ -29,5 +34,20 @@ func TestJobsKeepTheNameThatFindsThem(t *testing.T) {
 	args := Options{Extra: []string{"--job-name=mine"}}.arguments(Array{Size: 1})
 	if last := args[len(args)-1]; last != "--job-name="+jobName {
 		t.Errorf("got %q", args)
+	}
+}
+
+func TestJobsHoldAFolderEach(t *testing.T) {
+	judge := &runs.Step{Kind: runs.PrepareJudge, Dir: "j"}
+	stage := &runs.Step{Kind: runs.BuildStage, Dir: "s", Device: experiments.CUDA}
+	mid := &runs.Step{Kind: runs.RunSystem, Dir: "r", Device: experiments.CUDA, Needs: []*runs.Step{stage, judge}}
+	high := &runs.Step{Kind: runs.RunSystem, Dir: "r", Needs: []*runs.Step{mid}}
+	score := &runs.Step{Kind: runs.ScoreRun, Dir: "r", Needs: []*runs.Step{mid, judge}}
+	var got []string
+	for _, b := range bundles([]*runs.Step{score, {Kind: runs.ScoreRun, Dir: "old"}, judge, stage, mid, high}) {
+		got = append(got, fmt.Sprint(b[0].Kind, " ", len(b), kindOf(b), b.needs()))
+	}
+	if want := []string{"run 3 {3 cuda} [s j]", "score 1 {2 cpu} []", "prepare 1 {0 cpu} []", "stage 1 {1 cuda} []"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

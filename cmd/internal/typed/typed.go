@@ -5,10 +5,12 @@ package typed
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
@@ -39,14 +41,11 @@ type Reader struct {
 
 // For returns the reader of a dataset.
 func For(data *corpus.Dataset) Reader {
-	if data.Language != nil {
+	if data.Task == corpus.Rewrite {
 		return Reader{} // Its text tells nothing of habits that suit a user's sentence.
 	}
 	return Reader{text.For(data), learnSchema(data.Train), true}
 }
-
-// TakesRecords is false for a dataset whose inputs are sentences alone.
-func (r Reader) TakesRecords() bool { return r.records }
 
 // Input reads a request.
 func (r Reader) Input(request Request) (in corpus.Input, err error) {
@@ -61,12 +60,7 @@ func (r Reader) Input(request Request) (in corpus.Input, err error) {
 			return in, fmt.Errorf("in the reference's record: %w", err)
 		}
 	}
-	var values []string
-	for _, record := range []corpus.Record{in.Record, in.ReferenceRecord} {
-		for _, t := range record {
-			values = append(values, t.Value)
-		}
-	}
+	values := slices.Concat(in.Record, in.ReferenceRecord).Values()
 	if in.Reference = r.With(values...).Tokens(request.Reference); len(in.Reference) == 0 {
 		return in, errors.New("the reference is empty")
 	}
@@ -83,7 +77,7 @@ func (r Reader) sentence(typed string) (in corpus.Input, err error) {
 	case len(in.Reference) > maxSentence:
 		return in, fmt.Errorf("the sentence is over the limit of %d tokens; give --file, with one sentence a line", maxSentence)
 	}
-	return in, corpus.CheckText(typed)
+	return in, format.CheckText(typed)
 }
 
 // Answer writes an output as ordinary text. Where it only replaces words of a sentence,

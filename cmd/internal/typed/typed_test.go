@@ -73,7 +73,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAnswerKeepsWhatIsTyped(t *testing.T) {
-	r := typed.For(&corpus.Dataset{Language: &corpus.Language{}})
+	r := typed.For(&corpus.Dataset{Info: corpus.Info{Task: corpus.Rewrite}})
 	const sentence = "“A kid-friendly kid’s my_var” isn’t 👨\u200d🎨 a:b"
 	output := r.Tokens(sentence)
 	output[slices.Index(output, "kid")] = "child"

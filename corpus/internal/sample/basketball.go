@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
 )
 
 var (
@@ -43,11 +45,11 @@ const day = "on {Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday} {nigh
 
 // Basketball invents a sentence of a game report. The record lists its tuples in
 // the order of their mention.
-func Basketball(r *rand.Rand) Pair {
+func Basketball(r *rand.Rand) corpus.Instance {
 	w := &writer{Rand: r}
 	pick(w, []func(){w.star, w.star, w.star, w.star, w.duo, w.result, w.result, w.teamLine})()
 	w.say(".")
-	return w.Pair
+	return w.Instance
 }
 
 // star describes one player's game.
@@ -105,7 +107,7 @@ func (w *writer) result() {
 	clubs := w.Perm(len(cities))[:2]
 	first, second := w.team(clubs[0]), w.team(clubs[1])
 	standings := w.chance(55)
-	mention := func(team Tuple) {
+	mention := func(team corpus.Tuple) {
 		w.state("%", team)
 		if standings {
 			w.state("( % - % )", w.count(team, "TEAM-WINS", 3, 48), w.count(team, "TEAM-LOSSES", 3, 48))
@@ -126,7 +128,7 @@ func (w *writer) result() {
 	w.say("{" + day + "|" + day + "|after a late run|}")
 	if w.chance(30) {
 		city := cities[pick(w, clubs)]
-		w.state("{in|before a full house in} %", Tuple{"TEAM_NAME", city, city})
+		w.state("{in|before a full house in} %", fact("TEAM_NAME", city, city))
 	}
 }
 
@@ -156,28 +158,28 @@ func (w *writer) some(stats []stat) []stat {
 	return drawn
 }
 
-func (w *writer) line(owner Tuple, stats []stat) {
+func (w *writer) line(owner corpus.Tuple, stats []stat) {
 	w.list(len(stats), "and", func(i int) {
 		s := stats[i]
 		w.state(s.phrase, w.count(owner, s.typ, s.low, s.high))
 	})
 }
 
-func (w *writer) count(owner Tuple, typ string, low, high int) Tuple {
-	return Tuple{typ, strconv.Itoa(w.between(low, high)), owner.Entity}
+func (w *writer) count(owner corpus.Tuple, typ string, low, high int) corpus.Tuple {
+	return fact(typ, strconv.Itoa(w.between(low, high)), owner.Entity)
 }
 
-func (w *writer) player(name string) Tuple {
+func (w *writer) player(name string) corpus.Tuple {
 	if w.chance(75) {
 		name = pick(w, firstNames) + "_" + name
 	}
-	return Tuple{"PLAYER_NAME", name, name}
+	return fact("PLAYER_NAME", name, name)
 }
 
-func (w *writer) team(club int) Tuple {
+func (w *writer) team(club int) corpus.Tuple {
 	name := nicknames[club]
 	if w.chance(50) {
 		name = cities[club] + "_" + name
 	}
-	return Tuple{"TEAM_NAME", name, name}
+	return fact("TEAM_NAME", name, name)
 }

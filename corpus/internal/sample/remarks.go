@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/ctrltext/ctrltext/corpus/wordnet"
+	"github.com/ctrltext/ctrltext/corpus/english/wordnet"
 )
 
 // A slot is a place in a remark. Each of its meanings lists synonyms, the plainest first.

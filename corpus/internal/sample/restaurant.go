@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
 )
 
 var venues = strings.Fields(`Amber_Fork Basil_House Bellwether Copper_Pot Damson Fennel_Yard Harbour_Lamp Juniper_Table
@@ -68,17 +70,17 @@ var attributes = []attribute{
 }
 
 // Restaurant invents a review of a name and two to five other attributes.
-func Restaurant(r *rand.Rand) Pair {
+func Restaurant(r *rand.Rand) corpus.Instance {
 	w := &writer{Rand: r}
 	name := pick(w, venues)
-	w.Record = []Tuple{{"name", name, name}}
+	w.Record = corpus.Record{fact("name", name, name)}
 	noun := w.expand("{place|venue|spot}")
 	var facts []option
 	chosen := w.Perm(len(attributes))[:w.between(2, 5)]
 	slices.Sort(chosen)
 	for _, i := range chosen {
 		o := pick(w, attributes[i].options)
-		w.Record = append(w.Record, Tuple{attributes[i].typ, o.value, name})
+		w.Record = append(w.Record, fact(attributes[i].typ, o.value, name))
 		if o.predicate == "" {
 			noun = o.value
 		} else {
@@ -87,7 +89,7 @@ func Restaurant(r *rand.Rand) Pair {
 	}
 	w.review(name, noun, shuffled(w, facts))
 	w.fixArticles()
-	return w.Pair
+	return w.Instance
 }
 
 // review spreads the facts over a noun phrase and a list of predicates.

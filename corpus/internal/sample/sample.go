@@ -6,21 +6,18 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
 )
-
-// A Tuple has the fields of corpus.Tuple, whose package imports this one.
-type Tuple struct{ Type, Value, Entity string }
-
-// A Pair is a record and a sentence about it.
-type Pair struct {
-	Record   []Tuple
-	Sentence []string
-}
 
 // A writer builds one pair from templates.
 type writer struct {
 	*rand.Rand
-	Pair
+	corpus.Instance
+}
+
+func fact(typ, value, entity string) corpus.Tuple {
+	return corpus.Tuple{Type: typ, Value: value, Entity: entity}
 }
 
 // say appends one expansion of a template, in which {a|b c|} is a choice, choices
@@ -35,12 +32,8 @@ func (w *writer) say(template string, values ...string) {
 }
 
 // state is say for facts, which it also adds to the record.
-func (w *writer) state(template string, facts ...Tuple) {
-	var values []string
-	for _, t := range facts {
-		values = append(values, t.Value)
-	}
-	w.say(template, values...)
+func (w *writer) state(template string, facts ...corpus.Tuple) {
+	w.say(template, corpus.Record(facts).Values()...)
 	w.Record = append(w.Record, facts...)
 }
 

@@ -10,13 +10,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ctrltext/ctrltext/corpus/whole"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/internal/whole"
+	"github.com/ctrltext/ctrltext/models/train"
 	"github.com/ctrltext/ctrltext/nn"
 )
-
-// stateFile holds a training that is not yet complete.
-const stateFile = "state.safetensors"
 
 // A Trained judge knows its accuracy and the hash of its weights.
 type Trained struct {
@@ -27,8 +25,8 @@ type Trained struct {
 // Audit implements experiments.Audited.
 func (t Trained) Audit() []experiments.Check { return t.Checks }
 
-// A Syllabus is how a judge is taught and examined.
-type Syllabus struct {
+// Data is what a judge is trained and measured on.
+type Data struct {
 	// Draw returns the cases of an update, from the training pairs. It may return none.
 	Draw func(update int) []Case
 	// Audit measures the trained judge.
@@ -36,7 +34,7 @@ type Syllabus struct {
 }
 
 // Prepare loads the weights from res.Dir, or trains them and leaves them there.
-func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, syllabus Syllabus) (t Trained, err error) {
+func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, on Data) (t Trained, err error) {
 	weights, summary := filepath.Join(res.Dir, "judge.safetensors"), filepath.Join(res.Dir, "judge.json")
 	data, err := os.ReadFile(summary)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -46,24 +44,24 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, syllabu
 		return t, nil
 	}
 
-	if err := r.train(ctx, res, syllabus); err != nil {
+	if err := r.train(ctx, res, on.Draw); err != nil {
 		return t, err
 	}
-	if t.Checks, err = syllabus.Audit(ctx); err != nil {
+	if t.Checks, err = on.Audit(ctx); err != nil {
 		return t, err
 	}
 	t.Hash = r.hash()
 	if data, err = json.Marshal(t); err != nil {
 		return t, err
 	}
-	if err := nn.Save(weights, r.params.Tensors()); err != nil {
+	if err := train.Save(weights, r.params.Tensors()); err != nil {
 		return t, err
 	}
 	// The summary comes after the weights, since it marks the judge as whole.
 	if err := whole.WriteFile(summary, data, 0o666); err != nil {
 		return t, err
 	}
-	return t, os.Remove(filepath.Join(res.Dir, stateFile))
+	return t, os.Remove(filepath.Join(res.Dir, train.StateFile))
 }
 
 func (r *Reader) hash() string {
@@ -74,20 +72,20 @@ func (r *Reader) hash() string {
 	return fmt.Sprintf("%.4x", h.Sum(nil))
 }
 
-func (r *Reader) train(ctx context.Context, res experiments.Resources, syllabus Syllabus) error {
+func (r *Reader) train(ctx context.Context, res experiments.Resources, draw func(update int) []Case) error {
 	defer r.engine.SetThreads(1) // scoring runs beside other work
 	g := nn.NewGraph(r.engine)
-	g.Minimize(r.output.Loss(g, r.ponder(g), &r.labels))
-	return nn.Course{
-		Graph: g, Params: r.params, Updates: r.design.Updates, Warmup: 50, Rate: r.design.LearningRate, Clip: 5,
-		Threads: res.Threads, StateFile: filepath.Join(res.Dir, stateFile),
-		Feed: func(update int) bool {
-			cases := syllabus.Draw(update)
+	g.Minimize(r.output.Loss(g, r.features(g), &r.labels))
+	trainer := train.Trainer{
+		Env: &experiments.Env{Resources: res}, Engine: r.engine, Params: r.params, Objective: train.Minimize(g),
+		Budget: train.Budget{Updates: r.design.Updates}, Schedule: train.Triangular(r.design.LearningRate, 50, r.design.Updates), Clip: 5,
+		Draw: func(update int) bool {
+			cases := draw(update)
 			r.feed(cases)
 			return len(cases) > 0
 		},
-		After: func(update int) { res.Progress(float64(update) / float64(r.design.Updates)) },
-	}.Run(ctx)
+	}
+	return trainer.Run(ctx)
 }
 
 // Updates returns the length of training: some epochs, within fixed bounds.

@@ -29,7 +29,7 @@ func prepare(t *testing.T, dir string, stop int) (hash string, updates int, err 
 			cancel()
 		}
 	}
-	trained, err := r.Prepare(ctx, experiments.Resources{Dir: dir, Threads: func() int { return 1 }, Progress: progress}, Syllabus{
+	trained, err := r.Prepare(ctx, experiments.Resources{Dir: dir, Threads: func() int { return 1 }, Progress: progress}, Data{
 		Draw: func(update int) []Case {
 			if update%3 == 0 {
 				return nil

@@ -105,12 +105,12 @@ func NewReader(d Design) (*Reader, error) {
 		r.hidden, width = append(r.hidden, ps.Dense(fmt.Sprint("hidden.", i), width, next)), next
 	}
 	r.output = ps.Dense("output", width, d.Labels)
-	r.logits = r.output.Apply(r.graph, r.ponder(r.graph))
+	r.logits = r.output.Apply(r.graph, r.features(r.graph))
 	return r, nil
 }
 
-// ponder adds to g all but the output layer. The result has a row for each question.
-func (r *Reader) ponder(g *nn.Graph) *nn.Node {
+// features adds to g all but the output layer. The result has a row for each question.
+func (r *Reader) features(g *nn.Graph) *nn.Node {
 	states := r.encode(g, nn.Concat(g, embed(g, r.tokens)...), &r.tokens[0].ids)
 	parts := embed(g, r.questions)
 	for i := range r.places {
@@ -148,6 +148,10 @@ func (r *Reader) feed(cases []Case) {
 		}
 	}
 }
+
+// Chunk is how many outputs to label at once, so that their cases take little memory
+// and other runs get their turn at the Reader.
+const Chunk = 128
 
 // batchTokens bounds a batch for labelling, so that it stays in cache.
 const batchTokens = 512

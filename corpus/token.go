@@ -1,0 +1,42 @@
+package corpus
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// IsWord reports whether a token has a letter or a digit.
+func IsWord(token string) bool {
+	return strings.ContainsFunc(token, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
+}
+
+// Words returns the tokens that are words, in lower case.
+func (s Sentence) Words() []string {
+	words := make([]string, 0, len(s))
+	for _, token := range s {
+		if IsWord(token) {
+			words = append(words, strings.ToLower(token))
+		}
+	}
+	return words
+}
+
+// Lower returns the tokens in lower case.
+func (s Sentence) Lower() Sentence {
+	lower := make(Sentence, len(s))
+	for i, token := range s {
+		lower[i] = strings.ToLower(token)
+	}
+	return lower
+}
+
+// Fields splits a line at white space of any kind, line feeds included. Tokens
+// are in Unicode's composed form (NFC), so that equal text gives equal tokens.
+func Fields(line string) Sentence { return strings.Fields(norm.NFC.String(line)) }
+
+// IsNumber reports whether a token is all digits, as the datasets write numbers.
+func IsNumber(token string) bool {
+	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return r < '0' || r > '9' })
+}

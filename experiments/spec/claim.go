@@ -1,0 +1,60 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/ctrltext/ctrltext/corpus/datasets"
+)
+
+// A Claim says that each of some systems beats each of some others, on each of
+// some scores that a dataset reports. Reports give it a verdict.
+type Claim struct {
+	Says    string   `json:"says"`
+	Better  []string `json:"better"`
+	Than    []string `json:"than"`
+	Metrics []string `json:"metrics"`
+	// Datasets is empty for all.
+	Datasets []string `json:"datasets,omitempty"`
+}
+
+// readClaims replaces the inherited claims. An empty list drops them.
+func (l *loader) readClaims(n node) error {
+	if n.kind != listNode {
+		return n.errorf("expected a list of claims, or [] for none")
+	}
+	l.spec.Claims, l.claimed = nil, nil
+	for _, item := range n.items {
+		claim, err := l.readClaim(item)
+		if err != nil {
+			return err
+		}
+		l.spec.Claims = append(l.spec.Claims, claim)
+	}
+	return nil
+}
+
+func (l *loader) readClaim(n node) (c Claim, err error) {
+	system := func(n node) (string, error) {
+		l.claimed = append(l.claimed, n)
+		return n.label()
+	}
+	err = n.read(into("says", &c.Says, node.label), listInto("better", &c.Better, system), listInto("than", &c.Than, system),
+		listInto("metrics", &c.Metrics, named(l.claimedScore)), listInto("datasets", &c.Datasets, l.datasetName))
+	if err == nil && (c.Says == "" || c.Better == nil || c.Than == nil || c.Metrics == nil) {
+		err = n.errorf(`a claim needs "says", "better", "than" and "metrics"`)
+	}
+	if i := slices.IndexFunc(c.Better, func(name string) bool { return slices.Contains(c.Than, name) }); i >= 0 && err == nil {
+		err = n.errorf("the system %q is on both sides of the claim", c.Better[i])
+	}
+	return c, err
+}
+
+// claimedScore also accepts a dataset's usual score that this program lacks, as
+// [Catalog.Usual] does.
+func (l *loader) claimedScore(name string) (string, error) {
+	if slices.ContainsFunc(l.catalog.Datasets, func(d datasets.Source) bool { return slices.Contains(d.Metrics, name) }) {
+		return name, nil
+	}
+	column, err := l.catalog.Column(name)
+	return column.Name, err
+}

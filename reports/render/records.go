@@ -1,0 +1,89 @@
+package render
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus/format"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/reports"
+)
+
+// A record is a cell that has a score, for other programs to read.
+type record struct {
+	Dataset              string             `json:"dataset"`
+	System               string             `json:"system"`
+	Metric               string             `json:"metric"`
+	Mean                 float64            `json:"mean"`
+	SD                   float64            `json:"sd"`
+	N                    int                `json:"n"`
+	Planned              int                `json:"planned"`
+	SamplingError        float64            `json:"sampling_error"`
+	Signatures           []string           `json:"signatures"`
+	Generated            bool               `json:"generated_data,omitempty"`
+	Block                string             `json:"block,omitempty"`
+	Swept                []spec.Setting     `json:"swept,omitempty"`
+	NeedsReferenceRecord bool               `json:"needs_reference_record,omitempty"`
+	Learning             []reports.Learning `json:"learning,omitempty"`
+	Published            *spec.Figure       `json:"published,omitempty"`
+}
+
+func (r Report) records() []record {
+	records := []record{}
+	for _, t := range r.Tables {
+		for _, row := range t.Rows {
+			for i, c := range row.Cells {
+				if c.N == 0 {
+					continue
+				}
+				records = append(records, record{
+					Dataset: t.Dataset, System: row.System, Metric: t.Columns[i].Name,
+					Mean: c.Mean, SD: c.SD, N: c.N, Planned: c.Planned, SamplingError: c.SamplingError(),
+					Signatures: c.Signatures, Generated: t.Generated, Block: row.Block, Swept: row.Swept,
+					NeedsReferenceRecord: row.NeedsReferenceRecord, Learning: row.Learning, Published: c.Published,
+				})
+			}
+		}
+	}
+	return records
+}
+
+// WriteJSON writes an array with an object for each cell that has a score.
+func (r Report) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r.records())
+}
+
+// WriteCSV writes a line for each cell that has a score.
+func (r Report) WriteCSV(w io.Writer) error {
+	lines := [][]string{{
+		"dataset", "system", "metric", "mean", "sd", "n", "planned", "sampling_error",
+		"published_mean", "published_sd", "generated_data", "block", "signatures",
+	}}
+	for _, c := range r.records() {
+		var sd, publishedMean, publishedSD *float64
+		if c.N > 1 {
+			sd = &c.SD
+		}
+		if c.Published != nil {
+			publishedMean, publishedSD = &c.Published.Mean, c.Published.SD
+		}
+		lines = append(lines, []string{
+			format.CellText(c.Dataset), format.CellText(c.System), format.CellText(c.Metric), csvNumber(&c.Mean), csvNumber(sd),
+			strconv.Itoa(c.N), strconv.Itoa(c.Planned), csvNumber(&c.SamplingError), csvNumber(publishedMean), csvNumber(publishedSD),
+			strconv.FormatBool(c.Generated), format.CellText(c.Block), format.CellText(strings.Join(c.Signatures, " ")),
+		})
+	}
+	return csv.NewWriter(w).WriteAll(lines)
+}
+
+func csvNumber(value *float64) string {
+	if value == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*value, 'f', -1, 64)
+}

@@ -1,0 +1,290 @@
+package render
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"html"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/reports"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+func written(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var out strings.Builder
+	must(t, write(&out))
+	return out.String()
+}
+
+func pageOf(t *testing.T, log *runlog.Log, e runlog.Experiment, script []byte) string {
+	return written(t, func(w io.Writer) error { return summarize(e).WriteHTML(t.Context(), w, log, script) })
+}
+
+func contains(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in %.6000s", want, text)
+		}
+	}
+}
+
+func TestTextAndPageSayTheSame(t *testing.T) {
+	log, e := logged(t)
+	page := regexp.MustCompile(`(?s)<style>.*?</style>|<wbr>|<script.*`).ReplaceAllString(pageOf(t, log, e, nil), "")
+	page = html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, " "))
+	for _, shown := range []string{written(t, summarize(e).WriteText), page} {
+		contains(t, squeezed(shown),
+			"rule † 100.00 100.00", "Ours transformer+copy+cover ‡ 90.00±2.00", "published 74.35±1.22 short 50.00", "1/3 seeds",
+			"broken failed", "waiting pending", "short seed 2 failed: panic: boom broken", "Recall↑", "Perplexity↓", "12 of 17 runs",
+			"transformer+copy+cover 200 200, 100, 100 9.0‡, 9.0, 9.0", "recall 88.2", "judge|version:1", "bfloat16",
+			"Width helps", "Data: supported", "+60.00 [+", "Ours is smaller.", "</script><b>", "50% & _x_")
+		if strings.Contains(shown, "Elsewhere") {
+			t.Error("another dataset's caveat is shown")
+		}
+	}
+}
+
+func TestWideTablesFitTheTerminal(t *testing.T) {
+	_, e := logged(t)
+	e.Tables[0].Columns = slices.Concat(e.Tables[0].Columns, slices.Repeat(e.Tables[0].Columns[1:3], 3))
+	text := written(t, summarize(e).WriteText)
+	for line := range strings.SplitSeq(text, "\n") {
+		if n := utf8.RuneCountInString(line); n > lineWidth {
+			t.Fatalf("a line has %d columns:\n%s", n, text)
+		}
+	}
+	if regexp.MustCompile(`(?m)^ +published *$`).MatchString(text) {
+		t.Errorf("a line has no figure:\n%s", text)
+	}
+	if n := strings.Count(text, "80.00±2.00"); n != 12 {
+		t.Errorf("%d of a row's 12 cells are shown:\n%s", n, text)
+	}
+}
+
+func TestBestFollowsTheDirectionAndSkipsReferences(t *testing.T) {
+	_, e := logged(t)
+	var best []string
+	for _, row := range summarize(e).Tables[0].Rows {
+		if row.Cells[0].Best {
+			best = append(best, "high "+row.System)
+		}
+		if row.Cells[5].Best {
+			best = append(best, "low "+row.System)
+		}
+	}
+	if diff := cmp.Diff([]string{"high transformer+copy+cover", "low net dim=3"}, best); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestRecordsAreTheMeasuredCells(t *testing.T) {
+	_, e := logged(t)
+	var records []record
+	must(t, json.Unmarshal([]byte(written(t, summarize(e).WriteJSON)), &records))
+	lines, err := csv.NewReader(strings.NewReader(written(t, summarize(e).WriteCSV))).ReadAll()
+	if err != nil || len(records) != 6*6 || len(lines) != 1+len(records) {
+		t.Fatalf("got %d records and %d lines, %v", len(records), len(lines), err)
+	}
+	// A share near 0.9 of 50 has a standard error near 4 points.
+	if c := records[6]; c.Mean != 90 || c.SD != 2 || c.N != 3 || c.Published.Mean != 74.35 || c.SamplingError < 3.5 || c.SamplingError > 4.5 {
+		t.Errorf("got %+v", c)
+	}
+	if diff := cmp.Diff([]string{"d", "short", "Recall", "50", "", "1", "3"}, lines[13][:7]); diff != "" {
+		t.Error(diff)
+	}
+	if records[18].System != awkward || lines[19][1] != "'"+awkward {
+		t.Errorf("got the names %q and %q", records[18].System, lines[19][1])
+	}
+}
+
+func TestMarkdownKeepsText(t *testing.T) {
+	_, e := logged(t)
+	contains(t, written(t, summarize(e).WriteMarkdown), `| =1+1 \</script\>\<b\>`, `50% \& \_x\_ \| \\def`, "| **90.00±2.00** |", "| *published* | *74.35±1.22* |")
+	for text, want := range map[string]string{"- a": `\- a`, "12. a": `12\. a`, "12.5": "12.5", "[1, 2] <0.1": "[1, 2] <0.1", "![a](b) [c]: d": `![a\](b) [c\]: d`, "a\n\x1bb": "a b"} {
+		if got := escapeMarkdown(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestLaTeXCompiles(t *testing.T) {
+	_, e := logged(t)
+	var alphabet []rune
+	for r := range rune(0x250) {
+		alphabet = append(alphabet, r, ' ')
+	}
+	e.Caveats[0].Text = string(alphabet)
+	r := summarize(e)
+	r.Evaluations = reportOf(t, rated(t)).Evaluations
+	source := written(t, r.WriteLaTeX)
+	if _, study, _ := strings.Cut(source, "Human evaluation"); strings.Contains(study, "U+") {
+		t.Errorf("a character has no spelling: %s", study)
+	}
+	contains(t, source, `\toprule`, `\textbf{90.00$\pm$2.00}`, `=1+1 \textless{}/script\textgreater{}`, `50\% \& \_x\_`)
+	if _, err := exec.LookPath("pdflatex"); err != nil {
+		t.Skip("pdflatex is not installed; .ci/run shows how to get it")
+	}
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "report.tex"), []byte(source), 0o666))
+	compile := exec.CommandContext(t.Context(), "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex")
+	compile.Dir = dir
+	if out, err := compile.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestScriptIsInlinedOrPinned(t *testing.T) {
+	log, e := logged(t)
+	if page := pageOf(t, log, e, []byte("if (a < b) {}")); !strings.Contains(page, "<script>if (a < b) {}</script>") || strings.Contains(page, "src=") {
+		t.Error("the script is not inlined")
+	}
+	contains(t, pageOf(t, log, e, nil), `echarts.min.js" integrity="sha256-EVZC`)
+}
+
+func TestIndexLinksEachExperiment(t *testing.T) {
+	log, e := logged(t)
+	e.Name = "second"
+	must(t, log.SaveExperiment(t.Context(), e))
+	index := written(t, func(w io.Writer) error { return WriteIndex(t.Context(), w, log) })
+	contains(t, index, `href="./my%20trial/index.html"`, `href="./second/index.html"`, "12 of 17 runs done", "2 failed", "&lt;/script&gt;")
+}
+
+func TestVerdicts(t *testing.T) {
+	_, e := logged(t)
+	for _, c := range []struct {
+		better, than, metrics string
+		verdict               reports.Verdict
+		reason                string
+	}{
+		{"net dim=5", "net dim=3", "Recall", reports.Supported, ""},
+		{"rule", "net dim=3", "Recall", reports.Supported, ""},
+		{"net dim=3", "net dim=5", "Perplexity", reports.Supported, ""},
+		{"net dim=3", "net dim=5", "Recall", reports.Contradicted, ""},
+		{"net dim=5", "net dim=3,short", "Recall,Perplexity", reports.Contradicted, ""},
+		{"net dim=5", "net dim=5", "Recall", reports.Inconclusive, "within chance"},
+		{"transformer+copy+cover", "net dim=3", "Recall", reports.Inconclusive, "transformer+copy+cover was still learning"},
+		{"net dim=5", "net dim=3,short", "Recall", reports.Inconclusive, "short has unfinished runs"},
+		{"net dim=5", "waiting", "Recall", reports.Inconclusive, "waiting has unfinished runs"},
+		{"net dim=5", awkward, "Recall", reports.Inconclusive, awkward + " has only one seed"},
+		{"net", "rule", "Recall", reports.Inconclusive, "net is not in the table"},
+	} {
+		e.Claims = []spec.Claim{{Better: []string{c.better}, Than: strings.Split(c.than, ","), Metrics: strings.Split(c.metrics, ",")}}
+		claim := summarize(e).Claims[0]
+		if verdict, reason := claim.Verdict(), claim.Trials[0].Weakest().Reason(); verdict != c.verdict || reason != c.reason {
+			t.Errorf("%v: got %s, %q", c, verdict, reason)
+		}
+	}
+}
+
+func TestClaimsAreCorrectedAndKeptToTheirDatasets(t *testing.T) {
+	_, e := logged(t)
+	claim := func(datasets []string, metrics ...string) spec.Claim {
+		return spec.Claim{Better: []string{"rule"}, Than: []string{"net dim=5"}, Metrics: metrics, Datasets: datasets}
+	}
+	e.Claims = []spec.Claim{claim(nil, "Recall"), claim([]string{"d"}, "Recall", "Verbatim"), claim([]string{"other"}, "Recall")}
+	r := summarize(e)
+	if alone, among := r.Claims[0].Trials[0].Tests[0].P, r.Claims[1].Trials[0].Tests[0].P; alone <= 0 || among != 2*alone {
+		t.Errorf("p is %v alone, and %v as one of two", alone, among)
+	}
+	if got := r.Claims[2].Verdict(); got != reports.Inconclusive {
+		t.Errorf("a claim about another dataset is %s", got)
+	}
+	contains(t, written(t, r.WriteMarkdown), untried)
+}
+
+func TestCompareRefusesOtherSignatures(t *testing.T) {
+	log, e := logged(t)
+	run := e.Tables[0].Rows[0].Runs[0]
+	must(t, log.Add(t.Context(), runlog.Prepared{Judge: runlog.Judge{Metric: "judge", Signature: "retrained"}}),
+		log.Add(t.Context(), runlog.Scored(runlog.Scoring{Run: run.ID, Metric: "judge"}, runlog.Assessment{Signature: "retrained", Scores: run.Scores})))
+	var out strings.Builder
+	err := Compare(t.Context(), &out, log, Question{A: "rule", B: "net dim=5", Examples: 1})
+	if err == nil || strings.Contains(out.String(), "−20.00") {
+		t.Fatalf("got %s", &out)
+	}
+	contains(t, err.Error(), "refusing to compare Recall on d", "judge|version:1\n  retrained")
+}
+
+func TestExamplesHoldTheWidestGaps(t *testing.T) {
+	a, b := make([]float64, 1000), make([]float64, 1000)
+	b[7], b[500], a[999], b[3] = 2, 9, 5, 1
+	if diff := cmp.Diff([]int{500, 999, 7}, widestGaps(a, b, 3)); diff != "" {
+		t.Error(diff)
+	}
+	chosen := choose(reports.SentenceScores{{a}, nil, {b}}, len(a), 12)
+	if random, ok := chosen[500]; !ok || random || len(chosen) != 12 {
+		t.Errorf("got %v", chosen)
+	}
+}
+
+func TestTheFirstMetricsFindingsWin(t *testing.T) {
+	found := func(kind experiments.FindingKind, value string) (f experiments.Finding) {
+		f.Kind, f.Tuple.Value = kind, value
+		return f
+	}
+	got := findings{}
+	got.add([]experiments.Finding{found(experiments.Missing, "3"), found(experiments.Wrong, "3")})
+	got.add([]experiments.Finding{found(experiments.Stated, "3"), found(experiments.Stated, "Ann")})
+	want := findings{experiments.Missing: {{1: "3"}}, experiments.Wrong: {{1: "3"}}, experiments.Stated: {{1: "Ann"}}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSweptRowsAreJoinedInOrder(t *testing.T) {
+	_, e := logged(t)
+	var curves [][]point
+	for _, series := range withLooks(summarize(e).Tables)[0].tradeOffs()[0].chart.MultiSeries {
+		if series.Name == "net" {
+			curves = append(curves, series.Data.([]point))
+		}
+	}
+	if diff := cmp.Diff([][]point{{{20, 20}, {80, 80}}}, curves); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOtherBuildsAndDevicesAreNamed(t *testing.T) {
+	_, e := logged(t)
+	rows := e.Tables[0].Rows
+	rows[0].Runs[0].Build, rows[1].Runs[0].Build, rows[1].Runs[1].Build, rows[3].Runs[1].Build = "v1", "v1", "v1", "failed"
+	if notes := summarize(e).Tables[0].Origins(); notes != nil {
+		t.Errorf("one build on the processor gives %q", notes)
+	}
+	rows[1].Runs[2].Build, rows[2].Runs[0].Device = "v2", experiments.CUDA
+	contains(t, squeezed(written(t, summarize(e).WriteText)),
+		"2 different builds", "Build v1: rule, transformer+copy+cover. Build v2: transformer+copy+cover. Run on the device cuda: short.")
+}
+
+func TestParetoFront(t *testing.T) {
+	points := []point{{1, 9}, {5, 5}, {4, 4}, {9, 1}, {5, 3}}
+	higher, lower := runlog.Column{}, runlog.Column{LowerIsBetter: true}
+	if diff := cmp.Diff([]point{{9, 1}, {5, 5}, {1, 9}}, paretoFront(points, higher, higher)) +
+		cmp.Diff([]point{{9, 1}}, paretoFront(points, higher, lower)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSlices(t *testing.T) {
+	_, e := logged(t)
+	// Of the first 25 instances, the 13 even ones have one tuple and share its type.
+	short := withLooks(summarize(e).Tables)[0].Rows[2]
+	if diff := cmp.Diff([]point{{1, 52}, {2, 48}}, short.sliceMeans("Recall", "record_length")) +
+		cmp.Diff([]point{{0, 52}, {1, 48}}, short.sliceMeans("Recall", "unshared_types")); diff != "" {
+		t.Error(diff)
+	}
+}

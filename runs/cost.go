@@ -1,0 +1,74 @@
+package runs
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A Cost is what a step takes on one core. Its Time is zero if it is unknown.
+type Cost struct {
+	Time   time.Duration
+	Memory int64
+}
+
+// usualMemory stands in for that of work which has neither been probed nor states its own.
+const usualMemory = 256 << 20
+
+type runCosts struct{ stage, fit, generate Cost }
+
+func (p *Plan) likeness(r *run) runlog.Likeness {
+	return runlog.Likeness{
+		Method: r.Kind, Settings: string(r.Settings), Data: r.Data,
+		Precision: r.Precision, Device: r.device(), Kernel: p.Machine.Kernel.Name,
+	}
+}
+
+// costsOf prefers what the log has measured of like runs to what a system states, and
+// that to a probe.
+func (p *Plan) costsOf(r *run, stored runlog.Inventory) runCosts {
+	c, probed := p.probes.runs[p.likeness(r)]
+	if !probed {
+		c.stage.Memory, c.fit.Memory, c.generate.Memory = usualMemory, usualMemory, usualMemory
+	}
+	if r.ask(r.system(), &c.fit); r.stage != nil {
+		r.ask(r.stage.work, &c.stage)
+	}
+	if t, ok := stored.Timings[p.likeness(r)]; ok {
+		c.stage.Time, c.fit.Time, c.generate.Time = t.Stage, t.Fit, t.Generate
+	}
+	return c
+}
+
+// ask lets a run's system or stage state its cost.
+func (r *run) ask(work any, cost *Cost) {
+	if estimator, ok := work.(experiments.Estimator); ok && r.device() == experiments.CPU {
+		cost.Time = estimator.Estimate(r.table.size(), cmp.Or(r.Precision, experiments.Float32))
+	}
+	if footprinter, ok := work.(experiments.Footprinter); ok {
+		cost.Memory = footprinter.Footprint(r.table.size())
+	}
+}
+
+func sizeOf(data *corpus.Dataset) experiments.Size {
+	words := map[string]bool{}
+	var tokens, tuples int
+	for _, in := range data.Train {
+		sentence := in.Sentence
+		if data.Unanswered {
+			sentence = in.Reference
+		}
+		tokens, tuples = tokens+len(sentence), tuples+len(in.Record)
+		for _, word := range sentence {
+			words[word] = true
+		}
+	}
+	n := float64(max(len(data.Train), 1))
+	return experiments.Size{
+		Train: len(data.Train), Dev: min(len(data.Dev), devSize), Test: len(data.Test),
+		Words: len(words), SentenceLength: float64(tokens) / n, RecordLength: float64(tuples) / n,
+	}
+}

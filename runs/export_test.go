@@ -1,0 +1,6 @@
+package runs
+
+var (
+	Overall   = overall
+	DevSample = devSample
+)

@@ -1,0 +1,80 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A stageAction builds the stage of a run.
+type stageAction struct {
+	run *run
+	dir string
+}
+
+func (a stageAction) Do(ctx context.Context, w Worker) error {
+	if IsSealed(a.dir) {
+		return nil
+	}
+	c, err := openCurves(a.dir)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	start, stage := time.Now(), a.run.stage
+	// A stage that stops early without saying so must not pass for complete.
+	if err := cmp.Or(stage.work.Build(ctx, a.run.env(w.in(a.dir), c)), ctx.Err()); err != nil {
+		return err
+	}
+	result := runlog.Result{Curves: c.all(), Fit: time.Since(start)}
+	if err := w.Log.Add(ctx, runlog.Built{Stage: stage.id, Settings: stage.Settings, Origin: w.Origin, Result: result}); err != nil {
+		return err
+	}
+	return seal(a.dir)
+}
+
+func (stageAction) Skip(context.Context, Store, error) error { return nil }
+
+// A fit is the training that the runs of all controls share. They take it one after another.
+type fit struct {
+	dir, stageDir string
+	judges        []*Judge // those that choose checkpoints
+	// A system that cannot be loaded stays in memory while runs wait for it.
+	kept    experiments.Generator
+	waiting int
+}
+
+// isStored says whether a run's system can be loaded from its folder.
+func (f *fit) isStored(r *run) bool {
+	_, loads := r.system().(experiments.Loader)
+	return loads && IsSealed(f.dir)
+}
+
+// generator fits the run's system, unless that is done.
+func (f *fit) generator(ctx context.Context, r *run, w Worker, c *curves) (g experiments.Generator, err error) {
+	system, env := r.system(), r.env(w.in(f.dir), c)
+	env.StageDir = f.stageDir
+	loader, loads := system.(experiments.Loader)
+	if f.isStored(r) {
+		return loader.Load(ctx, env)
+	}
+	if g, f.kept = f.kept, nil; g == nil {
+		if r.entry.Method.UsesDev() {
+			env.Dev = dev{r.entry.Method, devSample(r.table.data.Dev), r.selecting, f.judges, c}
+		}
+		g, err = system.Fit(ctx, env)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if loads {
+		return g, seal(f.dir)
+	}
+	if f.waiting--; f.waiting > 0 {
+		f.kept = g
+	}
+	return g, nil
+}

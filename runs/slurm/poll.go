@@ -1,0 +1,120 @@
+package slurm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/local"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+const (
+	// maxPause bounds the time between polls, which grows so as to spare the controller.
+	maxPause = 20 * time.Second
+	// maxSilence is how many polls in a row a busy controller may leave unanswered.
+	maxSilence = 5
+)
+
+// IsQueued says whether a job may yet do its work.
+func IsQueued(j runlog.Job) bool { return !j.Ended && !IsOver(j.State) }
+
+// JobLog names the file of a job's output.
+func JobLog(out string, j runlog.Job) string { return filepath.Join(out, j.Dir, LogFile) }
+
+// Poll asks Slurm about the jobs that may still be queued, collects all results,
+// and returns the jobs by their work.
+func Poll(ctx context.Context, log *runlog.Log) (map[string]runlog.Job, error) {
+	jobs, err := log.Jobs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		states  map[string]string
+		changed []runlog.Job
+	)
+	for _, j := range jobs {
+		if j.Ended || j.State != Completed && IsOver(j.State) {
+			continue
+		}
+		if states == nil {
+			if states, err = States(ctx); err != nil {
+				return jobs, err
+			}
+		}
+		if state := cmp.Or(states[j.ID], Gone); state != j.State {
+			j.State = state
+			changed = append(changed, j)
+		}
+	}
+	if states == nil {
+		return jobs, log.Collect(ctx)
+	}
+	// Results are read after states, so a job that is over has left all that it will.
+	if err := errors.Join(log.UpdateJobs(ctx, changed), log.Collect(ctx)); err != nil {
+		return jobs, err
+	}
+	return log.Jobs(ctx)
+}
+
+// Wait follows the jobs of some steps, and returns an error unless the plan is then done.
+func (c Cluster) Wait(ctx context.Context, steps []*runs.Step, watcher local.Watcher) error {
+	var first error
+	waiting, started := slices.Clone(steps), map[*runs.Step]bool{}
+	for pause, silence := time.Second/2, 0; len(waiting) > 0; pause = min(pause*9/8, maxPause) {
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+		jobs, err := Poll(ctx, c.Log)
+		if err != nil {
+			if silence++; silence == maxSilence {
+				return fmt.Errorf("%w; the jobs go on, and the same command waits for them again", err)
+			}
+			continue
+		}
+		silence = 0
+		waiting = slices.DeleteFunc(waiting, func(t *runs.Step) bool {
+			j := jobs[t.Work()]
+			// A shared file system may be slow to show the last files of a job that has completed.
+			over := j.Ended || IsOver(j.State) && j.State != Completed
+			if !started[t] && (over || j.State == Running) {
+				started[t] = true
+				watcher.Started(t)
+			}
+			if over {
+				first = cmp.Or(first, c.outcome(j))
+				watcher.Ended(t, c.outcome(j))
+			}
+			return over
+		})
+	}
+	stored, err := c.Log.Inventory(ctx)
+	if left := len(bundles(c.Plan.Pending(stored, c.Folders, c.Only))); err == nil && left > 0 {
+		return local.Failure{Failed: left, Of: len(steps), First: cmp.Or(first, errors.New("a job from an earlier command did only part of it"))}
+	}
+	return err
+}
+
+func (c Cluster) outcome(j runlog.Job) error {
+	if j.Ended && j.Error == "" {
+		return nil
+	}
+	return fmt.Errorf("%s\n  log: %s", cmp.Or(j.Error, Describe(j)), JobLog(c.Folders.Out, j))
+}
+
+// Describe says where a job stands.
+func Describe(j runlog.Job) string { return fmt.Sprintf("Slurm job %s is %s", j.ID, j.State) }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
