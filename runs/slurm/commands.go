@@ -74,7 +74,7 @@ func (o Options) arguments(a Array) []string {
 	}
 	args := []string{
 		"--parsable", "--array=" + indices, "--export=ALL",
-		"--nodes=1", "--ntasks=1", "--cpus-per-step=" + strconv.Itoa(a.CPUs),
+		"--nodes=1", "--ntasks=1", "--cpus-per-task=" + strconv.Itoa(a.CPUs),
 		"--output=" + strings.ReplaceAll(a.Dir, "%", "%%") + "/%a/" + LogFile, "--open-mode=append",
 		"--requeue", "--signal=B:USR1@30",
 	}
