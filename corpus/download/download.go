@@ -102,7 +102,7 @@ func (f File) readUnder(dir string) ([]byte, error) {
 	return f.read(r)
 }
 
-// A Fetcher obtains files. It is safe for concurrent use if Progress is.
+// A Fetcher obtains files. It is safe for concurrent use if Progress and Retrying are.
 type Fetcher struct {
 	// Cache is the folder that keeps files once they are obtained. If it is empty,
 	// nothing is kept.
@@ -113,6 +113,10 @@ type Fetcher struct {
 	Mirror string
 	// Patience is how long a server may send nothing. Zero means 15 seconds.
 	Patience time.Duration
+	// Pause is the first wait before a busy server is asked again. Zero means a second.
+	Pause time.Duration
+	// Retrying, if not nil, is told of each such wait.
+	Retrying func(name string, wait time.Duration)
 	// Progress, if not nil, is told of the bytes that come over the network.
 	Progress func(name string, done, total int64)
 }

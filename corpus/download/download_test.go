@@ -25,7 +25,7 @@ var file = download.File{Path: "owner/repo/abc/data.txt", Size: int64(len(conten
 func serve(t *testing.T, handler http.HandlerFunc) *download.Fetcher {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return &download.Fetcher{Cache: t.TempDir(), Mirror: server.URL + "/"}
+	return &download.Fetcher{Cache: t.TempDir(), Mirror: server.URL + "/", Pause: time.Millisecond}
 }
 
 func send(text string) http.HandlerFunc {

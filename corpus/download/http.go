@@ -1,6 +1,7 @@
 package download
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +11,8 @@ import (
 	"net/url"
 	"path"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 )
 
 // get downloads a file. It limits each silence rather than the whole transfer,
@@ -21,34 +24,49 @@ func (f *Fetcher) get(ctx context.Context, address string, file File) ([]byte, e
 	watchdog := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server sent nothing for %v", patience)) })
 	defer watchdog.Stop()
 
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	req, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, errors.Unwrap(err) // the caller names the address
 	}
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err))
-	}
-	defer func() { _ = resp.Body.Close() }()
-	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the server answered %s", resp.Status)
-	}
-
-	var done int64
-	data, err := file.read(io.TeeReader(resp.Body, counter(func(n int) {
-		watchdog.Reset(patience)
-		done += int64(n)
-		if f.Progress != nil {
-			f.Progress(path.Base(file.Path), min(done, file.Size), file.Size)
+	name := path.Base(file.Path)
+	var body []byte
+	// The handler reads the body, so that a transfer which breaks off is tried again too.
+	req.SetResponseHandler(func(resp *http.Response) (err error) {
+		if resp.StatusCode != http.StatusOK {
+			return nil
 		}
-	})))
+		var done int64
+		body, err = io.ReadAll(io.TeeReader(io.LimitReader(resp.Body, file.Size+1), counter(func(n int) {
+			watchdog.Reset(patience)
+			if done += int64(n); f.Progress != nil && done < file.Size {
+				f.Progress(name, done, file.Size)
+			}
+		})))
+		return err
+	})
+	resp, err := f.client(func(wait time.Duration) {
+		watchdog.Reset(wait + patience)
+		if f.Retrying != nil {
+			f.Retrying(name, wait)
+		}
+	}).Do(req)
+	if resp != nil {
+		defer func() { _ = resp.Body.Close() }()
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err
+	}
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	if f.Progress != nil && done < file.Size { // An archive's size is only a limit.
-		f.Progress(path.Base(file.Path), file.Size, file.Size)
+	if resp.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the server answered %s", resp.Status)
 	}
-	return data, nil
+	data, err := file.read(bytes.NewReader(body))
+	if err == nil && f.Progress != nil {
+		f.Progress(name, file.Size, file.Size)
+	}
+	return data, err
 }
 
 // A counter is a writer that reports the length of each write.

@@ -32,7 +32,7 @@ func load(ctx context.Context, stderr io.Writer, sources []datasets.Source, vect
 	}
 	display := progress.New(stderr)
 	defer display.Close()
-	fetcher.Progress = display.Downloaded
+	fetcher.Progress, fetcher.Retrying = display.Downloaded, display.Retrying
 	loaded := make([]*corpus.Dataset, len(sources))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, source := range sources {

@@ -35,6 +35,9 @@ func chartScript(ctx context.Context) []byte {
 		return nil
 	}
 	fetcher.Patience = 1500 * time.Millisecond
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	fetcher.Retrying = func(string, time.Duration) { cancel() } // No report waits for a busy server.
 	script, err := fetcher.Read(ctx, render.ECharts)
 	if err != nil {
 		return nil

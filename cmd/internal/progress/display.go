@@ -105,6 +105,11 @@ func (d *Display) Downloaded(name string, done, total int64) {
 	d.printf("downloaded %s", name)
 }
 
+// Retrying is the Retrying of a download.Fetcher.
+func (d *Display) Retrying(name string, wait time.Duration) {
+	d.printf("%s: the server is busy or broke off; trying again in %v", name, wait.Round(time.Second))
+}
+
 // Close must follow every other call.
 func (d *Display) Close() {
 	for name := range d.meters {
