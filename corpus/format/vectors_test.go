@@ -20,13 +20,17 @@ func readVectors(t *testing.T, text string) (*corpus.WordVectors, error) {
 }
 
 func TestReadVectors(t *testing.T) {
-	for _, text := range []string{"kid 1 -2.5\nzoë 0 1e1", "\ufeffKid\t1\t-2.5\r\n\r\nkid 7 7\r\nzoë 0 10\r\n", "2 2\nkid 1 -2.5 \nzoë 0 10 \n"} {
+	for _, text := range []string{
+		".\u00a0.\u00a0. 3 4\nkid 1 -2.5\n\u0085 5 6\nzoe\u0308 0 10\n",
+		"kid 1 -2.5" + strings.Repeat("\n", MaxLines-1) + "zoë 0 10\nrare 3 4\n",
+		"kid 1 -2.5\nzoë 0 1e1", "\ufeffKid\t1\t-2.5\r\n\r\nkid 7 7\r\nzoë 0 10\r\n", "2 2\nkid 1 -2.5 \nzoë 0 10 \n",
+	} {
 		v, err := readVectors(t, text)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(map[string][]float32{"kid": {1, -2.5}, "zoë": {0, 10}}, v.Words); diff != "" {
-			t.Errorf("%q: %s", text, diff)
+			t.Errorf("%.40q: %s", text, diff)
 		}
 	}
 	for text, want := range map[string]string{
