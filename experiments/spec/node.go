@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -145,7 +146,7 @@ func (n node) String() string {
 
 // decode stores the value in target, by json tags, and refuses unknown keys.
 func (n node) decode(target any) error {
-	decoder := json.NewDecoder(bytes.NewReader(n.json()))
+	decoder := json.NewDecoder(bytes.NewReader(n.fitted(reflect.TypeOf(target)).json()))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(target)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

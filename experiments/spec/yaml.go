@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -93,6 +96,9 @@ func (r *yamlReader) read(source ast.Node) (node, error) {
 	}
 	switch source := source.(type) {
 	case *ast.NullNode:
+		if source.GetToken().Type != token.ImplicitNullType {
+			n.text = source.GetToken().Value
+		}
 		return n, nil
 	case *ast.AnchorNode:
 		before := r.size
@@ -146,11 +152,17 @@ func (r *yamlReader) readMap(n node, source ast.MapNode) (node, error) {
 			return n, err
 		}
 		if entries.Key().IsMergeKey() {
-			fields, err := value.mapping()
-			if err != nil {
-				return n, err
+			maps := []node{value}
+			if value.kind == listNode {
+				maps = value.items
 			}
-			merged = append(merged, fields...)
+			for _, m := range maps {
+				fields, err := m.mapping()
+				if err != nil {
+					return n, err
+				}
+				merged = append(merged, fields...)
+			}
 			continue
 		}
 		key := entries.Key().GetToken()
@@ -167,15 +179,22 @@ func (r *yamlReader) readMap(n node, source ast.MapNode) (node, error) {
 	return n, nil
 }
 
+// padded matches a whole number with a leading zero, which YAML 1.2 reads as decimal.
+var padded = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
+
 func readScalar(n node, source ast.ScalarNode) (node, error) {
 	n.kind, n.text = scalarNode, source.GetToken().Value
 	value := source.GetValue()
 	if literal, ok := source.(*ast.LiteralNode); ok {
 		n.text, value = literal.Value.Value, literal.Value.Value
 	}
-	// The parser takes 1e-3 for a string, but it is how people write a learning rate.
 	var number float64
-	if source.GetToken().Type == token.StringType && json.Unmarshal([]byte(n.text), &number) == nil {
+	switch form := source.GetToken().Type; {
+	case (form == token.StringType || form == token.OctetIntegerType) && padded.MatchString(n.text):
+		// The parser takes 010 for 8, and 09 for a string.
+		value, _ = new(big.Int).SetString(strings.ReplaceAll(n.text, "_", ""), 10)
+	case form == token.StringType && json.Unmarshal([]byte(n.text), &number) == nil:
+		// It takes 1e-3 for a string too, but that is how people write a learning rate.
 		value = number
 	}
 	var err error

@@ -1,8 +1,10 @@
 package spec
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -47,4 +49,45 @@ func FuzzSpec(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTextArrivesAsWritten(t *testing.T) {
+	type settings struct {
+		width
+		Command []string          `json:"command"`
+		Env     map[string]string `json:"env"`
+		Part    *struct {
+			Tag  string
+			Size int
+		} `json:"part"`
+		Free json.RawMessage `json:"free"`
+	}
+	n, err := parseYAML(`{dim: 010, command: [000100, 1.10, 1e3, 0x1F, 1_000, +5, True, null, ~, 5, '07'], env: {V: 3.10},
+		part: {tag: 007, size: 09}, free: [010, -08, '010', 1.0, 1e-3, 0o10, null]}`, ".", func(int) string { return "s.yaml" })
+	var s settings
+	if err = cmp.Or(err, n.decode(&s)); err != nil {
+		t.Fatal(err)
+	}
+	want := `{"dim":10,"command":["000100","1.10","1e3","0x1F","1_000","+5","True","null","~","5","07"],"env":{"V":"3.10"},` +
+		`"part":{"Tag":"007","Size":9},"free":[10,-8,"010",1,0.001,8,null]}`
+	if got, _ := json.Marshal(s); string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestPaddedSeedsAndMergedLists(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "s.yaml", `
+datasets: b
+seeds: [08, 010]
+systems:
+  - {name: a, use: net, with: &a {dim: 5, note: 1.10}}
+  - {name: b, use: net, with: &b {dim: 7, rate: 2}}
+  - {name: c, use: net, with: {note: own, <<: [*a, *b]}}
+`)
+	spec := mustLoad(t, "s.yaml")
+	checkRows(t, spec, `a {"dim":5,"rate":0.5,"note":"1.10"}`, `b {"dim":7,"rate":2}`, `c {"dim":5,"rate":2,"note":"own"}`)
+	if !slices.Equal(spec.Seeds, []uint64{8, 10}) {
+		t.Errorf("got the seeds %v", spec.Seeds)
+	}
 }

@@ -50,16 +50,8 @@ func (w *words) UnmarshalJSON(data []byte) error {
 		*w = strings.Fields(line)
 		return nil
 	}
-	var items []json.RawMessage
-	if json.Unmarshal(data, &items) != nil {
+	if json.Unmarshal(data, (*[]string)(w)) != nil {
 		return errors.New("expected a list, such as [python3, system.py]")
-	}
-	*w = make(words, len(items))
-	for i, item := range items {
-		// An argument such as 5 is a number to YAML.
-		if json.Unmarshal(item, &(*w)[i]) != nil {
-			(*w)[i] = string(item)
-		}
 	}
 	return nil
 }
