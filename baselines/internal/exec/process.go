@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,9 +16,6 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/format"
 )
-
-// logFile, in the run's folder, gets the program's standard error.
-const logFile = "stderr.log"
 
 // run takes the program through one step. a is nil if no answers are due.
 func (p program) run(ctx context.Context, s step, lines []corpus.Instance, a *answers) error {
@@ -33,20 +29,21 @@ func (p program) run(ctx context.Context, s step, lines []corpus.Instance, a *an
 	if err := p.writeInput(input, s, lines); err != nil {
 		return err
 	}
-	log, err := os.OpenFile(filepath.Join(p.work, logFile), os.O_CREATE|os.O_APPEND|os.O_RDWR, 0o666)
+	log, err := openLog(p.work)
 	if err != nil {
 		return err
 	}
-	defer log.Close()
-	start, err := log.Seek(0, io.SeekEnd)
+	defer log.file.Close()
+	stderr, flush, err := log.pipe()
 	if err != nil {
 		return err
 	}
-	if err = p.execute(ctx, input, log, a); err == nil || ctx.Err() != nil {
+	err = p.execute(ctx, input, stderr, a)
+	if flush(); err == nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), os.Remove(input.Name()))
 	}
 	return fmt.Errorf("%s: %s: %w%s\n  input: %s\n  log: %s",
-		strings.Join(p.system.Command, " "), s, err, lastWords(log, start), input.Name(), log.Name())
+		strings.Join(p.system.Command, " "), s, err, log.lastWords(), input.Name(), log.file.Name())
 }
 
 func (p program) writeInput(file *os.File, s step, lines []corpus.Instance) error {
@@ -104,17 +101,4 @@ func (p program) execute(ctx context.Context, input, log *os.File, a *answers) e
 	}
 	running.Wait()
 	return cmp.Or(context.Cause(ctx), status, a.complete())
-}
-
-// lastWords quotes the end of what the log has gained since start.
-func lastWords(log *os.File, start int64) string {
-	const maxBytes, maxLines = 1 << 10, 5
-	end, _ := log.Seek(0, io.SeekEnd) // The error that is being reported matters more.
-	tail, _ := io.ReadAll(io.NewSectionReader(log, max(start, end-maxBytes), maxBytes))
-	lines := strings.FieldsFunc(strings.ToValidUTF8(string(tail), "?"), func(r rune) bool { return r == '\n' || r == '\r' })
-	var quoted strings.Builder
-	for _, line := range lines[max(len(lines)-maxLines, 0):] {
-		quoted.WriteString("\n  | " + line)
-	}
-	return quoted.String()
 }
