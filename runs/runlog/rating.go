@@ -21,9 +21,24 @@ func (r Ratings) Set(question, rater string, marks Marks) {
 	r[question][rater] = marks
 }
 
-// SaveRatings stores all of some answers, or none. They are on disk when it returns.
-func (l *Log) SaveRatings(ctx context.Context, experiment string, ratings Ratings) error {
+// An Exclusion keeps one answer from counting or, with no Question, all of a rater's.
+type Exclusion struct {
+	Rater, Question string
+	Marks           Marks
+	// Lifted ends the exclusion instead.
+	Lifted bool
+}
+
+// SaveRatings stores all of some answers and exclusions, or none. They are on disk when it returns.
+func (l *Log) SaveRatings(ctx context.Context, experiment string, ratings Ratings, exclusions ...Exclusion) error {
 	return l.transact(ctx, func(b *batch) {
+		for _, x := range exclusions {
+			query := `INSERT OR IGNORE INTO exclusions VALUES (?, ?, ?, ?)`
+			if x.Lifted {
+				query = `DELETE FROM exclusions WHERE (experiment, rater, question, marks) = (?, ?, ?, ?)`
+			}
+			b.exec(query, experiment, x.Rater, x.Question, asJSON(&x.Marks))
+		}
 		for question, answers := range ratings {
 			for rater, marks := range answers {
 				b.exec(`INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, datetime())`, experiment, question, rater, asJSON(&marks))
@@ -32,15 +47,28 @@ func (l *Log) SaveRatings(ctx context.Context, experiment string, ratings Rating
 	})
 }
 
-// Ratings returns each rater's latest answer to each question of an experiment.
+// Ratings returns each rater's latest answer to each question of an experiment, unless it is excluded.
 func (l *Log) Ratings(ctx context.Context, experiment string) (Ratings, error) {
+	return l.readRatings(ctx, `SELECT question, rater, marks FROM ratings WHERE experiment = ?`, experiment)
+}
+
+// Answers is [Log.Ratings] with the excluded ones.
+func (l *Log) Answers(ctx context.Context, experiment string) (Ratings, error) {
+	return l.readRatings(ctx, `SELECT question, rater, marks FROM answers WHERE experiment = ? ORDER BY id`, experiment)
+}
+
+// ExcludedRaters names those of whom no answer counts.
+func (l *Log) ExcludedRaters(ctx context.Context, experiment string) ([]string, error) {
+	return l.column(ctx, `SELECT rater FROM exclusions WHERE (experiment, question) = (?, '') ORDER BY rater`, experiment)
+}
+
+func (l *Log) readRatings(ctx context.Context, query, experiment string) (Ratings, error) {
 	var (
 		question, rater string
 		marks           Marks
 	)
 	ratings := Ratings{}
-	err := l.each(ctx, `SELECT question, rater, marks FROM ratings WHERE experiment = ?`, []any{experiment},
-		[]any{&question, &rater, asJSON(&marks)}, func() { ratings.Set(question, rater, marks) })
+	err := l.each(ctx, query, []any{experiment}, []any{&question, &rater, asJSON(&marks)}, func() { ratings.Set(question, rater, marks) })
 	return ratings, err
 }
 
