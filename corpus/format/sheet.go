@@ -22,6 +22,8 @@ type Sheet struct {
 	File
 	Header []string
 	Line   int // of the header
+	// Optional is how many columns at the end a row may lack.
+	Optional int
 
 	body      string
 	separator rune
@@ -82,10 +84,10 @@ func (s *Sheet) EachRow(use func(line int, cells []string) error) error {
 		line += s.Line
 		switch filled := trim(row); {
 		case len(filled) == 0, slices.Equal(filled, s.Header): // Joined files repeat their header.
-		case len(filled) > width || len(row) < width:
+		case len(filled) > width || len(row) < width-s.Optional:
 			err = fmt.Errorf("%d cells, but the header has %d; a cell that holds %q needs quotes", len(row), width, s.separator)
 		default:
-			err = use(line, row[:width])
+			err = use(line, append(filled, make([]string, width-len(filled))...))
 		}
 		if err != nil {
 			return s.ErrorOn(line, err)

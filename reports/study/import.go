@@ -25,11 +25,19 @@ type ImportOptions struct {
 }
 
 // Imported counts the rows of an import.
-type Imported struct{ New, Replaced, Known, Blank int }
+type Imported struct{ New, Replaced, Known, Blank, Rejected int }
+
+func (n Imported) String() string {
+	text := fmt.Sprintf("Rows: %d new, %d replacing an answer, %d already known, %d unanswered", n.New, n.Replaced, n.Known, n.Blank)
+	if n.Rejected > 0 {
+		text += fmt.Sprintf(", %d rejected", n.Rejected)
+	}
+	return text + "."
+}
 
 // Import stores the answers in some CSV files, or none of them if any row is bad.
 func (s *Study) Import(ctx context.Context, paths []string, options ImportOptions) (Imported, error) {
-	stored, err := s.log.Ratings(ctx, s.experiment)
+	stored, err := s.log.Answers(ctx, s.experiment)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -46,7 +54,7 @@ func (s *Study) Import(ctx context.Context, paths []string, options ImportOption
 	if len(im.faults) > 0 {
 		return Imported{}, fmt.Errorf("nothing was imported:\n%w", errors.Join(im.faults...))
 	}
-	return im.counts, s.log.SaveRatings(ctx, s.experiment, im.changes)
+	return im.counts, s.log.SaveRatings(ctx, s.experiment, im.changes, im.exclusions...)
 }
 
 type importer struct {
@@ -54,6 +62,7 @@ type importer struct {
 	options               ImportOptions
 	answerColumns         []string
 	stored, read, changes runlog.Ratings
+	exclusions            []runlog.Exclusion
 	counts                Imported
 	faults                []error
 }
@@ -76,6 +85,7 @@ func (im *importer) file(path string) error {
 	if !slices.ContainsFunc(im.answerColumns, func(name string) bool { return slices.Contains(columns, name) }) {
 		return table.ErrorOn(table.Line, fmt.Errorf("no column holds answers; name them %s", strings.Join(im.answerColumns, ", ")))
 	}
+	allowShortRows(table)
 	return table.EachRow(func(line int, cells []string) error {
 		if err := im.row(columns, cells); err != nil {
 			im.faults = append(im.faults, table.ErrorOn(line, err))
@@ -84,19 +94,11 @@ func (im *importer) file(path string) error {
 	})
 }
 
-// columnName also knows the names in Mechanical Turk's results.
-func columnName(header string) string {
-	name := strings.ReplaceAll(strings.ToLower(header), " ", "_")
-	if name == "workerid" {
-		return raterColumn
-	}
-	return strings.TrimPrefix(strings.TrimPrefix(name, "input."), "answer.")
-}
-
 func (im *importer) row(columns, cells []string) error {
+	wanted := append([]string{raterColumn, questionColumn, statusColumn, rejectColumn}, im.answerColumns...)
 	row := map[string]string{}
 	for i, column := range columns {
-		if cells[i] == "" || column != raterColumn && column != questionColumn && !slices.Contains(im.answerColumns, column) {
+		if cells[i] == "" || cells[i] == turkEmpty || !slices.Contains(wanted, column) {
 			continue
 		}
 		if other := row[column]; other != "" && other != cells[i] {
@@ -104,29 +106,47 @@ func (im *importer) row(columns, cells []string) error {
 		}
 		row[column] = cells[i]
 	}
-	filled := slices.DeleteFunc(slices.Clone(im.answerColumns), func(column string) bool { return row[column] == "" })
-	if len(filled) == 0 {
+	a, err := im.parse(row)
+	switch {
+	case isRejected(row):
+		// An earlier download may have had it unreviewed, unless it is no proper answer.
+		if im.counts.Rejected++; err == nil {
+			im.exclusions = append(im.exclusions, runlog.Exclusion{Answer: a})
+		}
+		return nil
+	case errors.Is(err, errBlank):
 		im.counts.Blank++
 		return nil
+	case err != nil:
+		return err
+	case isApproved(row):
+		im.exclusions = append(im.exclusions, runlog.Exclusion{Answer: a, Lifted: true})
+	}
+	return im.take(a.Question, a.Rater, a.Marks)
+}
+
+var errBlank = errors.New("the row is unanswered")
+
+func (im *importer) parse(row map[string]string) (a runlog.Answer, _ error) {
+	filled := slices.DeleteFunc(slices.Clone(im.answerColumns), func(column string) bool { return row[column] == "" })
+	if len(filled) == 0 {
+		return a, errBlank
 	}
 	f, err := im.study.formOf(row[questionColumn])
 	if err != nil {
-		return err
+		return a, err
 	}
 	for _, column := range filled {
 		if !slices.ContainsFunc(f.Fields, func(field field) bool { return field.Name == column }) {
-			return fmt.Errorf("this question does not ask for %s; leave it empty", column)
+			return a, fmt.Errorf("this question does not ask for %s; leave it empty", column)
 		}
 	}
 	marks, err := f.marks(func(column string) string { return row[column] })
 	if err != nil {
-		return err
+		return a, err
 	}
 	rater, err := im.rater(row[raterColumn])
-	if err != nil {
-		return err
-	}
-	return im.take(f.ID, rater, marks)
+	return runlog.Answer{Rater: rater, Question: f.ID, Marks: marks}, err
 }
 
 func (im *importer) rater(named string) (string, error) {

@@ -54,6 +54,11 @@ func humanEvaluation(ctx context.Context, log *runlog.Log, r reports.Report, e r
 		}
 		v.Panels = append(v.Panels, panel)
 	}
+	if note, err := leftOut(ctx, log, e.Name, study.Questions, ratings); err != nil {
+		return v, err
+	} else if note != "" {
+		v.Notes = append(v.Notes, note)
+	}
 	if !slices.ContainsFunc(study.Questions, func(q runlog.Question) bool { return ratings[q.ID] != nil }) {
 		v.Warnings = append(v.Warnings, fmt.Sprintf("Nobody has rated these sentences yet. “ctrltext rate serve %s” asks people to.", e.Name))
 		v.Panels = reports.Filter(v.Panels, func(p Panel) bool { return slices.ContainsFunc(p.Grids, reports.Grid.HasPublished) })

@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/subtle"
 	"embed"
 	"html/template"
@@ -54,13 +55,14 @@ func (s *Study) visited(raters []runlog.Rater, serve func(visit) error) http.Han
 			return subtle.ConstantTimeCompare([]byte(rater.Token), []byte(r.PathValue("token"))) == 1
 		})
 		id := r.PathValue("question")
-		if _, known := s.byID[id]; i < 0 || id != "" && !known {
+		excluded, err := s.log.ExcludedRaters(r.Context(), s.experiment)
+		if _, known := s.byID[id]; i < 0 || id != "" && !known || slices.Contains(excluded, raters[i].Name) {
 			http.Error(w, "This address is not part of the study. Open the link that you were sent.", http.StatusNotFound)
 			return
 		}
 		// The log is read each time, since an import may have added to it.
-		ratings, err := s.log.Ratings(r.Context(), s.experiment)
-		if err == nil {
+		ratings, readErr := s.log.Ratings(r.Context(), s.experiment)
+		if err = cmp.Or(err, readErr); err == nil {
 			err = serve(visit{s, w, r, raters[i], ratings})
 		}
 		if err != nil && r.Context().Err() == nil {

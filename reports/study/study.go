@@ -43,7 +43,11 @@ func Open(ctx context.Context, log *runlog.Log, experiment string) (*Study, erro
 // Progress says how far rating has got.
 func (s *Study) Progress(ctx context.Context) (string, error) {
 	ratings, err := s.log.Ratings(ctx, s.experiment)
-	return Progress(s.asked, s.raters, ratings), err
+	if err != nil {
+		return "", err
+	}
+	note, err := leftOut(ctx, s.log, s.experiment, s.asked, ratings)
+	return strings.TrimSpace(Progress(s.asked, s.raters, ratings) + " " + note), err
 }
 
 // Progress says how far some questions are from having a number of raters each.

@@ -21,10 +21,15 @@ func (r Ratings) Set(question, rater string, marks Marks) {
 	r[question][rater] = marks
 }
 
-// An Exclusion keeps one answer from counting or, with no Question, all of a rater's.
-type Exclusion struct {
+// An Answer is a rater's to one question.
+type Answer struct {
 	Rater, Question string
 	Marks           Marks
+}
+
+// An Exclusion keeps one answer from counting or, with no Question, all of a rater's.
+type Exclusion struct {
+	Answer
 	// Lifted ends the exclusion instead.
 	Lifted bool
 }
@@ -55,6 +60,11 @@ func (l *Log) Ratings(ctx context.Context, experiment string) (Ratings, error) {
 // Answers is [Log.Ratings] with the excluded ones.
 func (l *Log) Answers(ctx context.Context, experiment string) (Ratings, error) {
 	return l.readRatings(ctx, `SELECT question, rater, marks FROM answers WHERE experiment = ? ORDER BY id`, experiment)
+}
+
+// RaterNames lists all who have a link or an answer.
+func (l *Log) RaterNames(ctx context.Context, experiment string) ([]string, error) {
+	return l.column(ctx, `SELECT name FROM raters WHERE experiment = ?1 UNION SELECT rater FROM answers WHERE experiment = ?1`, experiment)
 }
 
 // ExcludedRaters names those of whom no answer counts.

@@ -26,7 +26,7 @@ func rateCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	c.AddCommand(rateServeCommand(), rateExportCommand(), rateImportCommand(), rateRenewCommand())
+	c.AddCommand(rateServeCommand(), rateExportCommand(), rateImportCommand(), rateExcludeCommand(), rateRenewCommand())
 	return c
 }
 
@@ -130,12 +130,7 @@ func rateImportCommand() *cobra.Command {
 		Use:     "import NAME FILE...",
 		Short:   "Store the answers in exported CSV files, all or none",
 		Example: "  ctrltext rate import reproduce ann.csv bob.csv\n  ctrltext rate import reproduce batch.csv --rater eve",
-		Args: func(c *cobra.Command, args []string) error {
-			if len(args) < 2 {
-				return fmt.Errorf("expected an experiment's name and a file; usage: %s", c.UseLine())
-			}
-			return nil
-		},
+		Args:    nameAnd("a file"),
 	}
 	var options study.ImportOptions
 	c.Flags().StringVar(&options.Rater, "rater", "", "who answered the rows that name nobody")
@@ -143,10 +138,31 @@ func rateImportCommand() *cobra.Command {
 	return onStudy(c, study.Open, func(s *study.Study, paths []string) error {
 		n, err := s.Import(c.Context(), paths, options)
 		if err == nil {
-			_, err = fmt.Fprintf(c.OutOrStdout(), "Rows: %d new, %d replacing an answer, %d already known, %d unanswered.\n", n.New, n.Replaced, n.Known, n.Blank)
+			_, err = fmt.Fprintln(c.OutOrStdout(), n)
 		}
 		return err
 	})
+}
+
+// nameAnd wants an experiment's name, and at least one of something.
+func nameAnd(what string) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		if len(args) < 2 {
+			return fmt.Errorf("expected an experiment's name and %s; usage: %s", what, c.UseLine())
+		}
+		return nil
+	}
+}
+
+func rateExcludeCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:     "exclude NAME RATER...",
+		Short:   "Leave raters out of the figures, and keep their answers in the log",
+		Example: "  ctrltext rate exclude reproduce eve\n  ctrltext rate exclude reproduce eve --undo",
+		Args:    nameAnd("a rater"),
+	}
+	undo := c.Flags().Bool("undo", false, "let their answers count again")
+	return onStudy(c, study.Open, func(s *study.Study, raters []string) error { return s.Exclude(c.Context(), raters, *undo) })
 }
 
 func rateRenewCommand() *cobra.Command {
