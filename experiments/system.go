@@ -49,9 +49,9 @@ type Method struct {
 	// Needs limits the datasets that a spec may give the method. It is asked for each
 	// of the controls there, unless its spec lists others.
 	Needs Needs
-	// Unsupervised methods get no human answers, and none choose their checkpoints.
+	// Unsupervised methods rewrite with no human answers, and none choose their checkpoints.
 	Unsupervised bool
-	// IgnoresControl methods write the same for any control, so they are asked for none.
+	// IgnoresControl methods write the same for any control, so they are shown none.
 	IgnoresControl bool
 	// Deterministic methods ignore the seed and the precision, so they run once.
 	Deterministic bool

@@ -34,6 +34,9 @@ func (p *Plan) costsOf(r *run, stored runlog.Inventory) runCosts {
 	if !probed {
 		c.stage.Memory, c.fit.Memory, c.generate.Memory = usualMemory, usualMemory, usualMemory
 	}
+	if r.device() != experiments.CPU { // Probes run on the processor, so only their memory is a guide.
+		c.stage.Time, c.fit.Time, c.generate.Time = 0, 0, 0
+	}
 	if r.ask(r.system(), &c.fit); r.stage != nil {
 		r.ask(r.stage.work, &c.stage)
 	}

@@ -99,6 +99,9 @@ func (p *Plan) runsOf(entry spec.Entry, t *table, selecting []spec.Column) ([]*r
 		base.Kernel = kernel.Name
 	}
 	if entry.Method.UsesDev() {
+		if len(selecting) == 0 {
+			return nil, fmt.Errorf(`none of the usual scores of %s can choose its checkpoints; give it "datasets" that suit it`, t.data.Name)
+		}
 		base.Selection = selection(selecting)
 	}
 	var runs []*run

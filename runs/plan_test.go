@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -125,4 +127,17 @@ func TestOnlyAcceleratedMethodsMoveToTheGPU(t *testing.T) {
 	l.equal([]string{"stage d toy seed 1", "run d toy seed 1"}, l.did(runs.BuildStage, runs.RunSystem))
 	logged := l.logged()
 	l.equal([]experiments.Device{experiments.CUDA, experiments.CPU}, []experiments.Device{logged["toy"].Device, logged["slow"].Device})
+}
+
+func TestASystemThatNoScoreCanGuideIsRefused(t *testing.T) {
+	l := newLab(t)
+	for i := range l.catalog.Metrics {
+		l.catalog.Metrics[i].Needs.Answers = true
+	}
+	l.catalog.Methods[0].Unsupervised = true
+	_, err := runs.NewPlan(&spec.Spec{Seeds: []uint64{1}, Systems: []spec.Entry{{Name: "toy", Method: l.catalog.Methods[0]}}},
+		l.catalog, []*corpus.Dataset{l.data}, runs.Machine{})
+	if err == nil || !strings.Contains(err.Error(), "can choose its checkpoints") {
+		t.Errorf("got %v", err)
+	}
 }

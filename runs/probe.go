@@ -44,12 +44,12 @@ func (p *Plan) Schedule(ctx context.Context, stored runlog.Inventory, folders Fo
 	for _, step := range steps {
 		switch a := step.Action.(type) {
 		case prepareAction:
-			if _, known := p.probes.judges[step.Dir]; !known && a.judge.metric.Probeable {
+			if _, known := p.probes.judges[step.Dir]; !known && a.judge.metric.Probeable && !IsSealed(step.Dir) {
 				p.probes.judges[step.Dir] = probeJudge(ctx, a.judge, dir)
 			}
 		case runAction:
 			r, like := a.run, p.likeness(a.run)
-			if _, known := p.probes.runs[like]; known || !r.entry.Method.Probeable || r.device() != experiments.CPU {
+			if _, known := p.probes.runs[like]; known || !r.entry.Method.Probeable || a.fit.isStored(r) {
 				continue
 			}
 			kind := [2]string{r.Kind, r.Data}
@@ -76,7 +76,10 @@ func small(data *corpus.Dataset) *corpus.Dataset {
 // run measures nothing of a system that fails, and leaves it to the real run to say why.
 func (ps probes) run(ctx context.Context, r *run, dir string) (c runCosts) {
 	var clock probe
-	a := Attempt{Entry: r.entry, Data: small(r.table.data), Resources: clock.resources(), Seed: 1, Precision: r.Precision}
+	a := Attempt{Entry: r.entry, Data: small(r.table.data), Resources: clock.resources(), Seed: 1}
+	if r.device() == experiments.CPU {
+		a.Precision = r.Precision
+	}
 	if r.stage != nil {
 		a.StageDir = filepath.Join(dir, r.stage.id)
 		if _, known := ps.stages[r.stage.id]; !known {

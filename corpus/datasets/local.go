@@ -34,7 +34,7 @@ func Folder(path string) (Source, error) {
 
 // Supplied returns a plugin's dataset, which is held to the rules of a folder.
 func Supplied(info corpus.Info, load func(context.Context) (train, dev, test []corpus.Instance, err error)) Source {
-	if info.Title = cmp.Or(info.Title, info.Name); info.Metrics == nil {
+	if info.Title, info.HasLanguage = cmp.Or(info.Title, info.Name), false; info.Metrics == nil {
 		info.Metrics = info.Task.Metrics()
 	}
 	return source(info, func(ctx context.Context, info corpus.Info, _ *download.Fetcher) (*corpus.Dataset, error) {

@@ -96,10 +96,7 @@ func (d *draft) setControls(n node) (err error) {
 		name, err := n.label()
 		return corpus.Control(name), err
 	})
-	switch {
-	case err == nil && d.method.IgnoresControl:
-		return n.errorf(`%s writes the same at every level; remove its "levels"`, d.method.Name)
-	case d.method.ReadyMade && len(d.controls) > 1:
+	if d.method.ReadyMade && len(d.controls) > 1 {
 		return n.errorf("ready-made sentences answer one level; give each level a system and a file of its own")
 	}
 	return err

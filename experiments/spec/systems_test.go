@@ -27,7 +27,6 @@ func TestWhatDoesNotSuitADatasetIsRefused(t *testing.T) {
 		{Name: "supervised", New: plain, Needs: experiments.Needs{Answers: true}},
 		{Name: "lexical", New: plain, Needs: experiments.Needs{Language: true}},
 		{Name: "controlled", New: plain, Needs: experiments.Needs{Controls: []corpus.Control{"high"}}},
-		{Name: "deaf", New: plain, IgnoresControl: true},
 		{Name: "file", New: plain, ReadyMade: true},
 	}
 	c.Metrics = []experiments.Metric{{Name: "m", Scores: []experiments.Score{{Name: "recall"}}, Needs: experiments.Needs{Task: corpus.Describe}}}
@@ -39,7 +38,6 @@ func TestWhatDoesNotSuitADatasetIsRefused(t *testing.T) {
 		"{use: controlled}]":                "controlled needs the level high, but b has no levels",
 		"{use: net, levels: [mid]}]":        "s.yaml:2: system net: b has no levels",
 		"{use: net, levels: [medium]}]":     `a has no level "medium"; choose from mid, high`,
-		"{use: deaf, levels: [mid]}]":       "deaf writes the same at every level",
 		"{use: file, levels: [mid, high]}]": "ready-made sentences answer one level",
 		"{use: net}]\nmetrics: [recall]":    `s.yaml:3: the metric recall is for the task "describe"`,
 	} {

@@ -28,7 +28,7 @@ var BLEUReleased = styleMetric(
 // styleMetric completes a score. Where spell gives no mask, it is one token.
 func styleMetric(score experiments.Score, spell func(corpus.Info) corpus.Sentence) experiments.Metric {
 	score.Aspect, score.Value = experiments.Style, bleu.Value
-	return scorer.Metric(1, score, experiments.Needs{}, func(data *corpus.Dataset) scorer.Each {
+	return scorer.Metric(1, score, experiments.Needs{Task: corpus.Describe}, func(data *corpus.Dataset) scorer.Each {
 		m := masker{values: data.Values(), mask: []string{"<M>"}} // no lower-cased word can equal it
 		if spelling := spell(data.Info); len(spelling) > 0 {
 			m.mask = spelling.Lower()
