@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -38,7 +39,7 @@ func TryLock(dir string) (release func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(LockFile(dir))
+	lock := flock.New(LockFile(dir), flock.SetPermissions(0o666))
 	if free, err := lock.TryLock(); !free {
 		return nil, cmp.Or(err, ErrHeld)
 	}
@@ -57,7 +58,7 @@ func (l *Log) markAbandoned(ctx context.Context) error {
 	}
 	for _, work := range running {
 		release, err := TryLock(WorkDir(l.dir, work))
-		if errors.Is(err, ErrHeld) {
+		if errors.Is(err, ErrHeld) || errors.Is(err, fs.ErrPermission) {
 			continue
 		} else if err != nil {
 			return err

@@ -59,6 +59,10 @@ func Create(ctx context.Context, dir string) (*Log, error) {
 	if l.leave, err = enter(dir, host); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
+	// SQLite would deny the group the right to write, whatever the umask.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o666); err == nil {
+		_ = file.Close()
+	}
 	if err = l.migrate(ctx); err == nil {
 		db.SetMaxOpenConns(1)
 		// A full disk must not keep out the commands that show and clean it.
@@ -88,11 +92,6 @@ func (l *Log) Close() error {
 }
 
 func (l *Log) migrate(ctx context.Context) error {
-	release, err := Lock(ctx, WorkDir(l.dir, "migration"))
-	if err != nil {
-		return err
-	}
-	defer release()
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -101,6 +100,17 @@ func (l *Log) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// A log that is up to date needs no lock, and so opens for whoever may only read it.
+	var current int64
+	_ = l.db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&current) // A new log has no such table.
+	if sources := provider.ListSources(); current == sources[len(sources)-1].Version {
+		return nil
+	}
+	release, err := Lock(ctx, WorkDir(l.dir, "migration"))
+	if err != nil {
+		return err
+	}
+	defer release()
 	current, known, err := provider.GetVersions(ctx)
 	if err != nil {
 		return err

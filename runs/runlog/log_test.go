@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -261,4 +262,15 @@ func (l *Log) Verdicts(ctx context.Context, s Scoring) ([]experiments.Verdict, e
 		verdicts[i] = experiments.Verdict{Stats: stats[i], Findings: findings[i]}
 	}
 	return verdicts, errors.Join(statsErr, findingsErr)
+}
+
+func TestFilesFollowTheUmask(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o007))
+	l := newLog(t)
+	for _, path := range []string{filepath.Join(l.dir, fileName), LockFile(WorkDir(l.dir, "migration"))} {
+		info, err := os.Stat(path)
+		if must(t, err); info.Mode() != 0o660 {
+			t.Errorf("%s has the mode %v", path, info.Mode())
+		}
+	}
 }
