@@ -1,7 +1,10 @@
 package nn
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"slices"
@@ -67,29 +70,43 @@ func bytesOf(m Mat) []byte {
 
 func (t Tensor) shape() []uint64 { return []uint64{uint64(t.Value.Rows), uint64(t.Value.Cols)} }
 
-// Write writes tensors in the safetensors format.
+// ErrDamaged means that a file is not as [Write] left it.
+var ErrDamaged = errors.New("the file is damaged")
+
+func checksumKey(t Tensor) string { return "crc32:" + t.Name }
+
+func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)) }
+
+// Write writes tensors in the safetensors format, with their checksums as its metadata.
 func Write(w io.Writer, tensors []Tensor) (err error) {
-	views := map[string]safetensors.TensorView{}
+	views, sums := map[string]safetensors.TensorView{}, map[string]string{}
 	for _, t := range tensors {
-		if views[t.Name], err = safetensors.NewTensorView(safetensors.F32, t.shape(), t.Bytes()); err != nil {
+		data := t.Bytes()
+		sums[checksumKey(t)] = checksum(data)
+		if views[t.Name], err = safetensors.NewTensorView(safetensors.F32, t.shape(), data); err != nil {
 			return err
 		}
 	}
-	return safetensors.SerializeToWriter(views, nil, w)
+	return safetensors.SerializeToWriter(views, sums, w)
 }
 
-// Load fills tensors from a safetensors file, which may hold others too.
+// Load fills tensors from a safetensors file, which may hold others too. It checks those
+// that have a checksum.
 func Load(path string, tensors []Tensor) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
+	_, header, headerErr := safetensors.ReadMetadata(data)
 	file, err := safetensors.Deserialize(data)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	if err = cmp.Or(headerErr, err); err != nil {
+		return fmt.Errorf("%s: %w: %w", path, ErrDamaged, err)
 	}
 	for _, t := range tensors {
 		view, ok := file.Tensor(t.Name)
+		if sum, has := header.Metadata()[checksumKey(t)]; has && sum != checksum(view.Data()) {
+			return fmt.Errorf("%s: %w", path, ErrDamaged)
+		}
 		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), t.shape()) {
 			return fmt.Errorf("%s: no float32 tensor %s of shape %v", path, t.Name, t.shape())
 		}

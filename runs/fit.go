@@ -19,6 +19,25 @@ func (a stageAction) Do(ctx context.Context, w Worker) error {
 	if IsSealed(a.dir) {
 		return nil
 	}
+	return mending(a.dir, func() error { return a.build(ctx, w) })
+}
+
+// redo builds a stage that a run has found spoilt, unless another run has done so since it was sealed.
+func (a stageAction) redo(ctx context.Context, w Worker, sealed int64, cause error) error {
+	release, err := runlog.Lock(ctx, a.dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if sealed != 0 && sealedAt(a.dir) == sealed {
+		if err := discard(a.dir, cause); err != nil {
+			return err
+		}
+	}
+	return a.Do(ctx, w)
+}
+
+func (a stageAction) build(ctx context.Context, w Worker) error {
 	c, err := openCurves(a.dir)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"time"
 
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -23,37 +24,56 @@ func (a runAction) Do(ctx context.Context, w Worker) error {
 		return err
 	}
 	note(dir, "%s started, with the build %s on %s", a.run.label(), w.Origin.Build, w.Origin.Machine)
-	c, err := openCurves(dir)
-	if err != nil {
-		return errors.Join(err, a.Skip(ctx, w.Log, err))
-	}
-	defer c.close()
-	err = Guard(func() error { return a.complete(ctx, w, c) })
+	var result runlog.Result
+	err := Guard(func() error { return a.complete(ctx, w, &result) })
 	switch {
 	case err == nil:
 		note(dir, "done")
 		return nil
 	case ctx.Err() != nil:
 		note(dir, "interrupted")
-		return errors.Join(err, w.Log.Add(ctx, runlog.Stopped{Run: id, State: runlog.Interrupted, Curves: c.all()}))
+		return errors.Join(err, w.Log.Add(ctx, runlog.Stopped{Run: id, State: runlog.Interrupted, Curves: result.Curves}))
 	default:
 		note(dir, "failed: %v", err)
-		return errors.Join(err, w.Log.Add(ctx, runlog.Stopped{Run: id, State: runlog.Failed, Cause: err.Error(), Curves: c.all()}))
+		return errors.Join(err, w.Log.Add(ctx, runlog.Stopped{Run: id, State: runlog.Failed, Cause: err.Error(), Curves: result.Curves}))
 	}
 }
 
-func (a runAction) complete(ctx context.Context, w Worker, c *curves) error {
+// complete stores the result, after doing again whatever it finds spoilt on the way.
+func (a runAction) complete(ctx context.Context, w Worker, result *runlog.Result) error {
+	attempt := func() error { return mending(a.fit.dir, func() error { return a.attempt(ctx, w, result) }) }
+	stage := stageAction{a.run, a.fit.stageDir}
+	sealed := sealedAt(stage.dir)
+	err := attempt()
+	// A stage's files are also missing while another run builds it again.
+	if a.run.stage != nil && (isSpoilt(stage.dir, err) || errors.Is(err, fs.ErrNotExist) && (sealed == 0 || sealedAt(stage.dir) != sealed)) {
+		if err = stage.redo(ctx, w, sealed, err); err == nil {
+			err = attempt()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return w.Log.Add(ctx, runlog.Finished{Run: a.run.id, Result: *result})
+}
+
+// attempt leaves the curves in result even if it fails.
+func (a runAction) attempt(ctx context.Context, w Worker, result *runlog.Result) error {
+	c, err := openCurves(a.fit.dir)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	defer func() { result.Curves = c.all() }()
 	start := time.Now()
 	generator, err := a.fit.generator(ctx, a.run, w, c)
 	if err != nil {
 		return err
 	}
-	fitted := time.Now()
-	outputs, err := Generate(ctx, generator, InputsFor(a.run.entry.Method, a.run.test()))
-	if err != nil {
-		return err
-	}
-	return w.Log.Add(ctx, runlog.Finished{Run: a.run.id, Result: runlog.Result{Outputs: outputs, Curves: c.all(), Fit: fitted.Sub(start), Generate: time.Since(fitted)}})
+	result.Fit = time.Since(start)
+	result.Outputs, err = Generate(ctx, generator, InputsFor(a.run.entry.Method, a.run.test()))
+	result.Generate = time.Since(start) - result.Fit
+	return err
 }
 
 func (a runAction) Skip(ctx context.Context, log Store, cause error) error {

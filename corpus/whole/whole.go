@@ -3,8 +3,6 @@ package whole
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -41,20 +39,6 @@ func WriteFile(path string, data []byte, mode fs.FileMode) error {
 		_, err := w.Write(data)
 		return err
 	})
-}
-
-// WriteGob is [Write] for one value.
-func WriteGob[T any](path string, value T) error {
-	return Write(path, 0o666, func(w io.Writer) error { return gob.NewEncoder(w).Encode(&value) })
-}
-
-// ReadGob reads what [WriteGob] wrote.
-func ReadGob[T any](path string) (value T, err error) {
-	encoded, err := os.ReadFile(path)
-	if err == nil && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&value) != nil {
-		err = fmt.Errorf("%s is damaged; delete it, and its work is done again", path)
-	}
-	return value, err
 }
 
 // draftName matches a file that renameio has not yet put in its place.

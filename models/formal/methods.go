@@ -10,7 +10,6 @@ import (
 	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/models/synonyms"
 	"github.com/ctrltext/ctrltext/models/train"
-	"github.com/ctrltext/ctrltext/nn"
 )
 
 // The poster's three systems differ in one setting each.
@@ -112,5 +111,5 @@ func (a autoencoder) Load(_ context.Context, env *experiments.Env) (experiments.
 	if err != nil {
 		return nil, err
 	}
-	return writer, nn.Load(filepath.Join(env.Dir, autoencoderFile), n.Params.Tensors())
+	return writer, train.Load(filepath.Join(env.Dir, autoencoderFile), n.Params.Tensors())
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/ctrltext/ctrltext/models/reward"
 	"github.com/ctrltext/ctrltext/models/synonyms"
 	"github.com/ctrltext/ctrltext/models/train"
-	"github.com/ctrltext/ctrltext/nn"
 )
 
 // pretraining is the first phase: the network learns to give back its input, under the
@@ -117,5 +116,5 @@ func (s Shape) pretrained(env *experiments.Env) (*Network, *Writer, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return n, writer, nn.Load(filepath.Join(env.StageDir, train.StateFile), n.Params.Tensors())
+	return n, writer, train.Load(filepath.Join(env.StageDir, train.StateFile), n.Params.Tensors())
 }

@@ -26,9 +26,18 @@ func Save(path string, tensors []nn.Tensor) error {
 	return whole.Write(path, 0o666, func(w io.Writer) error { return nn.Write(w, tensors) })
 }
 
+// Load reads what [Save] wrote, or finds it [whole.Damaged].
+func Load(path string, tensors []nn.Tensor) error {
+	err := nn.Load(path, tensors)
+	if errors.Is(err, nn.ErrDamaged) {
+		return whole.Damaged{Path: path}
+	}
+	return err
+}
+
 // LoadModel reads the weights that [Trainer.Fit] left in a folder.
 func LoadModel(dir string, params *nn.Params) error {
-	return nn.Load(filepath.Join(dir, ModelFile), params.Tensors())
+	return Load(filepath.Join(dir, ModelFile), params.Tensors())
 }
 
 func (t *Trainer) path(name string) string { return filepath.Join(t.Env.Dir, t.Prefix+name) }
@@ -53,13 +62,13 @@ func (t *Trainer) save() error { return Save(t.path(StateFile), t.state()) }
 
 // resume goes on from the saved state, or else from any pretraining.
 func (t *Trainer) resume() error {
-	switch err := nn.Load(t.path(StateFile), t.state()); {
+	switch err := Load(t.path(StateFile), t.state()); {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	case t.Pretrain == 0:
 		return nil
 	}
-	return nn.Load(filepath.Join(t.Env.StageDir, StateFile), t.shared())
+	return Load(filepath.Join(t.Env.StageDir, StateFile), t.shared())
 }
 
 // A selection keeps the checkpoint that scores best on dev.

@@ -14,7 +14,6 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models/train"
-	"github.com/ctrltext/ctrltext/nn"
 )
 
 // Method is the editor.
@@ -95,5 +94,5 @@ func (t training) load(env *experiments.Env, dir string) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m, nn.Load(filepath.Join(dir, weightsFile), m.tensors())
+	return m, train.Load(filepath.Join(dir, weightsFile), m.tensors())
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -38,10 +39,10 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, on Data
 	weights, summary := filepath.Join(res.Dir, "judge.safetensors"), filepath.Join(res.Dir, "judge.json")
 	data, err := os.ReadFile(summary)
 	if !errors.Is(err, fs.ErrNotExist) {
-		if err = errors.Join(err, json.Unmarshal(data, &t), nn.Load(weights, r.params.Tensors())); err != nil || t.Hash != r.hash() {
-			return t, errors.Join(fmt.Errorf("the cached judge is damaged; delete %s to train it again", res.Dir), err)
+		if err = cmp.Or(err, train.Load(weights, r.params.Tensors())); err == nil && (json.Unmarshal(data, &t) != nil || t.Hash != r.hash()) {
+			err = whole.Damaged{Path: weights}
 		}
-		return t, nil
+		return t, err
 	}
 
 	if err := r.train(ctx, res, on.Draw); err != nil {
