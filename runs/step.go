@@ -44,6 +44,13 @@ func (s *Step) String() string { return string(s.Kind) + " " + s.Label }
 // Work names the step's folder.
 func (s *Step) Work() string { return filepath.Base(s.Dir) }
 
+// TrainsJudge says whether the step would train a judge's network, whose weights depend
+// on the instruction set.
+func (s *Step) TrainsJudge() bool {
+	a, ok := s.Action.(prepareAction)
+	return ok && a.judge.metric.Probeable && !IsSealed(s.Dir)
+}
+
 // Lock is what an executor holds during the step. A scoring leaves its run's
 // folder alone, so it has a lock of its own.
 func (s *Step) Lock() string {

@@ -11,6 +11,8 @@ type Job struct {
 	// Work names the folder of the run, stage or judge.
 	Work string
 	ID   string
+	// Cluster is empty unless the job was sent to one by name.
+	Cluster string
 	// Dir is the job's own folder, within the output folder.
 	Dir string
 	// State is Slurm's, as it was last seen.
@@ -32,7 +34,7 @@ func (j Job) Array() string {
 func (l *Log) SaveJobs(ctx context.Context, jobs []Job) error {
 	return l.transact(ctx, func(b *batch) {
 		for _, j := range jobs {
-			b.exec(`REPLACE INTO jobs (work, id, dir, state) VALUES (?, ?, ?, ?)`, j.Work, j.ID, j.Dir, j.State)
+			b.exec(`REPLACE INTO jobs (work, id, dir, state) VALUES (?, ?, ?, ?)`, j.Work, strings.TrimSuffix(j.ID+";"+j.Cluster, ";"), j.Dir, j.State)
 		}
 	})
 }
@@ -51,7 +53,10 @@ func (l *Log) Jobs(ctx context.Context) (map[string]Job, error) {
 	var j Job
 	jobs := map[string]Job{}
 	err := l.each(ctx, `SELECT work, id, dir, state, ended, error, collected FROM jobs`, nil,
-		[]any{&j.Work, &j.ID, &j.Dir, &j.State, &j.Ended, &j.Error, &j.collected}, func() { jobs[j.Work] = j })
+		[]any{&j.Work, &j.ID, &j.Dir, &j.State, &j.Ended, &j.Error, &j.collected}, func() {
+			j.ID, j.Cluster, _ = strings.Cut(j.ID, ";") // as sbatch writes them
+			jobs[j.Work] = j
+		})
 	return jobs, err
 }
 

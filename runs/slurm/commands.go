@@ -7,96 +7,21 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 const (
-	// MaxArray is the most jobs in an array, which Slurm's default limit allows.
-	MaxArray = 1000
 	// Warning is the signal that a job gets shortly before its time limit.
 	Warning = syscall.SIGUSR1
 
 	jobName = "ctrltext"
 )
-
-// Options are the user's choices. An empty one leaves the cluster's default.
-type Options struct {
-	Partition, Time, Memory string
-	// Gres replaces the request for one GPU.
-	Gres string
-	// Limit is the most jobs of one array that run at once.
-	Limit int
-	// Extra overrides the rest, except the name by which [States] finds the jobs.
-	Extra []string
-}
-
-// An Array is some jobs that run the same command.
-type Array struct {
-	// Dir has a folder for each job, named by its index, which takes its [LogFile].
-	Dir     string
-	Command []string
-	Size    int
-	CPUs    int
-	GPU     bool
-	// Memory is the bytes that a job asks for, unless the options say.
-	Memory int64
-	// After lists the arrays and jobs that must end first, however they end.
-	After []string
-}
-
-// LogFile takes a job's output, and what Slurm says of its end.
-const LogFile = "log.txt"
-
-// Submit returns the array's id.
-func (o Options) Submit(ctx context.Context, a Array) (string, error) {
-	if strings.Contains(a.Dir, `\`) {
-		return "", fmt.Errorf("a job's log cannot be in %s, since Slurm drops backslashes; choose another --out", a.Dir)
-	}
-	script := "#!/bin/sh\nexec"
-	for _, word := range a.Command {
-		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	answer, err := call(ctx, script+"\n", "sbatch", o.arguments(a)...)
-	id, _, _ := strings.Cut(strings.TrimSpace(answer), ";") // The cluster's name may follow.
-	if _, malformed := strconv.Atoi(id); err == nil && malformed != nil {
-		return "", fmt.Errorf("sbatch gave no job id, but %q", answer)
-	}
-	return id, err
-}
-
-func (o Options) arguments(a Array) []string {
-	indices := fmt.Sprintf("0-%d", a.Size-1)
-	if o.Limit > 0 {
-		indices += fmt.Sprintf("%%%d", o.Limit)
-	}
-	args := []string{
-		"--parsable", "--array=" + indices, "--export=ALL",
-		"--nodes=1", "--ntasks=1", "--cpus-per-task=" + strconv.Itoa(a.CPUs),
-		"--output=" + strings.ReplaceAll(a.Dir, "%", "%%") + "/%a/" + LogFile, "--open-mode=append",
-		"--requeue", "--signal=B:USR1@30",
-	}
-	add := func(flag, value string) {
-		if value != "" {
-			args = append(args, flag+value)
-		}
-	}
-	if o.Memory == "" {
-		o.Memory = fmt.Sprintf("%dM", a.Memory>>20)
-	}
-	add("--mem=", o.Memory)
-	add("--partition=", o.Partition)
-	add("--time=", o.Time)
-	add("--dependency=afterany:", strings.Join(a.After, ":"))
-	if a.GPU && o.Gres != "" {
-		add("--gres=", o.Gres)
-	} else if a.GPU {
-		add("--gpus=", "1")
-	}
-	return slices.Concat(args, o.Extra, []string{"--job-name=" + jobName})
-}
 
 // The states of a job that matter here. Gone is ours, for one that Slurm has forgotten.
 const (
@@ -114,9 +39,9 @@ func IsOver(state string) bool {
 	}, state)
 }
 
-// States returns the state of each job that Slurm remembers, by ids such as "12_3".
-func States(ctx context.Context) (map[string]string, error) {
-	answer, err := call(ctx, "", "squeue", "--noheader", "--all", "--array", "--states=all", "--name="+jobName, "--format=%i %T")
+// statesOn returns the state of each job that a cluster remembers, by ids such as "12_3".
+func statesOn(ctx context.Context, cluster string) (map[string]string, error) {
+	answer, err := call(ctx, "", "squeue", on(cluster, "--noheader", "--all", "--array", "--states=all", "--name="+jobName, "--format=%i %T")...)
 	states := map[string]string{}
 	for line := range strings.Lines(answer) {
 		id, state, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -125,10 +50,24 @@ func States(ctx context.Context) (map[string]string, error) {
 	return states, err
 }
 
-// Cancel ends jobs.
-func Cancel(ctx context.Context, ids ...string) error {
-	_, err := call(ctx, "", "scancel", ids...)
+func cancel(ctx context.Context, jobs []runlog.Job) (err error) {
+	ids := map[string][]string{}
+	for _, j := range jobs {
+		ids[j.Cluster] = append(ids[j.Cluster], j.ID)
+	}
+	for cluster := range ids {
+		_, failure := call(ctx, "", "scancel", on(cluster, ids[cluster]...)...)
+		err = errors.Join(err, failure)
+	}
 	return err
+}
+
+// on directs a command's arguments to a cluster. The one with no name is this host's own.
+func on(cluster string, args ...string) []string {
+	if cluster == "" {
+		return args
+	}
+	return append([]string{"--clusters=" + cluster}, args...)
 }
 
 // Index names the folder of the job that this process is in. It is empty outside an array.
@@ -147,9 +86,15 @@ func Requeue(ctx context.Context) error {
 	return err
 }
 
+// filtering matches the variables that would hide jobs from a command, or change its output.
+var filtering = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SLURM_CLUSTERS=)`)
+
 func call(ctx context.Context, input, name string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Stdin = strings.NewReader(input)
+	if name != "sbatch" {
+		cmd.Env = slices.DeleteFunc(os.Environ(), filtering.MatchString)
+	}
 	output, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return "", fmt.Errorf("%s: %w: %s", name, err, strings.TrimSpace(string(exit.Stderr)))

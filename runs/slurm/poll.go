@@ -30,29 +30,35 @@ func JobLog(out string, j runlog.Job) string { return filepath.Join(out, j.Dir, 
 // Poll asks Slurm about the jobs that may still be queued, collects all results,
 // and returns the jobs by their work.
 func Poll(ctx context.Context, log *runlog.Log) (map[string]runlog.Job, error) {
+	return poll(ctx, log, isUnsettled)
+}
+
+// isUnsettled is also true of a completed job whose last files have yet to show.
+func isUnsettled(j runlog.Job) bool { return IsQueued(j) || !j.Ended && j.State == Completed }
+
+func poll(ctx context.Context, log *runlog.Log, wanted func(runlog.Job) bool) (map[string]runlog.Job, error) {
 	jobs, err := log.Jobs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		states  map[string]string
-		changed []runlog.Job
-	)
+	var changed []runlog.Job
+	states, failures := map[string]map[string]string{}, map[string]error{} // by cluster
 	for _, j := range jobs {
-		if j.Ended || j.State != Completed && IsOver(j.State) {
+		if !wanted(j) {
 			continue
 		}
-		if states == nil {
-			if states, err = States(ctx); err != nil {
-				return jobs, err
-			}
+		if states[j.Cluster] == nil {
+			states[j.Cluster], failures[j.Cluster] = statesOn(ctx, j.Cluster)
 		}
-		if state := cmp.Or(states[j.ID], Gone); state != j.State {
+		if err := failures[j.Cluster]; err != nil && j.State != Gone {
+			return jobs, err
+		}
+		if state := cmp.Or(states[j.Cluster][j.ID], Gone); state != j.State {
 			j.State = state
 			changed = append(changed, j)
 		}
 	}
-	if states == nil {
+	if len(states) == 0 {
 		return jobs, log.Collect(ctx)
 	}
 	// Results are read after states, so a job that is over has left all that it will.
@@ -62,16 +68,20 @@ func Poll(ctx context.Context, log *runlog.Log) (map[string]runlog.Job, error) {
 	return log.Jobs(ctx)
 }
 
-// Wait follows the jobs of some steps, and returns an error unless the plan is then done.
-func (c Cluster) Wait(ctx context.Context, steps []*runs.Step, watcher local.Watcher) error {
+// Wait follows the jobs, and submits the held ones as room comes free. It returns an
+// error unless the plan is then done.
+func (s *Submission) Wait(ctx context.Context, watcher local.Watcher) error {
 	var first error
-	waiting, started := slices.Clone(steps), map[*runs.Step]bool{}
+	c := s.cluster
+	waiting, started := slices.Clone(s.Steps), map[*runs.Step]bool{}
 	for pause, silence := time.Second/2, 0; len(waiting) > 0; pause = min(pause*9/8, maxPause) {
 		if err := sleep(ctx, pause); err != nil {
 			return err
 		}
+		// A job that is submitted now must be in this poll, or its forerunner would pass for it.
+		refusal := s.topUp(ctx)
 		jobs, err := Poll(ctx, c.Log)
-		if err != nil {
+		if err = cmp.Or(err, refusal); err != nil {
 			if silence++; silence == maxSilence {
 				return fmt.Errorf("%w; the jobs go on, and the same command waits for them again", err)
 			}
@@ -79,6 +89,9 @@ func (c Cluster) Wait(ctx context.Context, steps []*runs.Step, watcher local.Wat
 		}
 		silence = 0
 		waiting = slices.DeleteFunc(waiting, func(t *runs.Step) bool {
+			if _, submitted := s.jobs[t.Work()]; !submitted {
+				return false
+			}
 			j := jobs[t.Work()]
 			// A shared file system may be slow to show the last files of a job that has completed.
 			over := j.Ended || IsOver(j.State) && j.State != Completed
@@ -95,7 +108,7 @@ func (c Cluster) Wait(ctx context.Context, steps []*runs.Step, watcher local.Wat
 	}
 	stored, err := c.Log.Inventory(ctx)
 	if left := len(bundles(c.Plan.Pending(stored, c.Folders, c.Only))); err == nil && left > 0 {
-		return local.Failure{Failed: left, Of: len(steps), First: cmp.Or(first, errors.New("a job from an earlier command did only part of it"))}
+		return local.Failure{Failed: left, Of: len(s.Steps), First: cmp.Or(first, errors.New("a job from an earlier command did only part of it"))}
 	}
 	return err
 }
@@ -108,7 +121,12 @@ func (c Cluster) outcome(j runlog.Job) error {
 }
 
 // Describe says where a job stands.
-func Describe(j runlog.Job) string { return fmt.Sprintf("Slurm job %s is %s", j.ID, j.State) }
+func Describe(j runlog.Job) string {
+	if j.Cluster != "" {
+		return fmt.Sprintf("Slurm job %s on %s is %s", j.ID, j.Cluster, j.State)
+	}
+	return fmt.Sprintf("Slurm job %s is %s", j.ID, j.State)
+}
 
 func sleep(ctx context.Context, d time.Duration) error {
 	select {

@@ -18,7 +18,7 @@ func TestOnlyGPUJobsAskForOne(t *testing.T) {
 		want string
 	}{{"", false, ""}, {"gpu:a100:1", false, ""}, {"", true, "--gpus=1"}, {"gpu:a100:1", true, "--gres=gpu:a100:1"}} {
 		var got string
-		for _, arg := range (Options{Gres: c.gres}).arguments(Array{Size: 1, GPU: c.gpu}) {
+		for _, arg := range (Options{Gres: c.gres}).arguments(array{size: 1, gpu: c.gpu}, "") {
 			if strings.HasPrefix(arg, "--g") {
 				got += arg
 			}
@@ -31,7 +31,7 @@ func TestOnlyGPUJobsAskForOne(t *testing.T) {
 
 // sbatch takes the last of a repeated option.
 func TestJobsKeepTheNameThatFindsThem(t *testing.T) {
-	args := Options{Extra: []string{"--job-name=mine"}}.arguments(Array{Size: 1})
+	args := Options{Extra: []string{"--job-name=mine"}}.arguments(array{size: 1}, "")
 	if last := args[len(args)-1]; last != "--job-name="+jobName {
 		t.Errorf("got %q", args)
 	}
@@ -49,5 +49,22 @@ func TestJobsHoldAFolderEach(t *testing.T) {
 	}
 	if want := []string{"run 3 {3 cuda} [s j]", "score 1 {2 cpu} []", "prepare 1 {0 cpu} []", "stage 1 {1 cuda} []"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyOneKindOfMemoryIsAskedFor(t *testing.T) {
+	for _, c := range []struct {
+		options        Options
+		variable, want string
+	}{
+		{Options{Extra: []string{"--mem-bind=local"}}, "", "--mem=3000M --mem-per-cpu=750M "},
+		{Options{Extra: []string{"--mem-per-gpu", "9G"}}, "", ""},
+		{Options{}, "2G", ""},
+		{Options{Memory: "8G"}, "2G", "--mem=8G"},
+	} {
+		t.Setenv("SBATCH_MEM_PER_CPU", c.variable)
+		if got := strings.Join(c.options.memoryRequests(array{memory: 3000 << 20, cpus: 4}), " "); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs"
@@ -38,34 +39,35 @@ type Ticket struct {
 	Threads int
 	// Steps has the keys of the job's steps.
 	Steps []string
-	// Needs has, by work, the folders of the jobs that this one waits for.
-	Needs map[string]string
+	// Needs has, by work, the jobs that this one waits for.
+	Needs map[string]runlog.Job
 
 	dir string
 }
 
-func (s submission) writeTicket(ctx context.Context, dir string, b bundle) error {
+func (s *Submission) writeTicket(ctx context.Context, dir string, b bundle) error {
+	c := s.cluster
 	t := Ticket{
-		Request: s.Request, Folders: s.Folders, Kernel: s.Plan.Machine.Kernel,
-		Device: kindOf(b).device, Threads: max(s.Threads, 1), Needs: map[string]string{},
+		Request: c.Request, Folders: c.Folders, Kernel: c.Plan.Machine.Kernel,
+		Device: kindOf(b).device, Threads: max(c.Threads, 1), Needs: map[string]runlog.Job{},
 	}
 	for _, step := range b {
 		t.Steps = append(t.Steps, step.Key)
 	}
 	for _, work := range b.needs() {
-		if j, ok := s.queued[work]; ok {
-			t.Needs[work] = filepath.Join(s.Folders.Out, j.Dir)
+		if j, ok := s.jobs[work]; ok {
+			t.Needs[work] = j
 		}
 	}
 	encoded, err := json.Marshal(t)
 	if err = cmp.Or(err, os.MkdirAll(dir, 0o777)); err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(filepath.Join(dir, ticketFile), encoded, 0o666), s.lendOutputs(ctx, dir, b))
+	return errors.Join(os.WriteFile(filepath.Join(dir, ticketFile), encoded, 0o666), c.lendOutputs(ctx, dir, b))
 }
 
 // lendOutputs gives a job the stored outputs that it is to score, as it cannot read the log.
-func (s submission) lendOutputs(ctx context.Context, dir string, b bundle) error {
+func (c Cluster) lendOutputs(ctx context.Context, dir string, b bundle) error {
 	outbox, err := runlog.OpenOutbox(dir)
 	if err != nil {
 		return err
@@ -77,7 +79,7 @@ func (s submission) lendOutputs(ctx context.Context, dir string, b bundle) error
 	for _, t := range b {
 		if t.Kind == runs.ScoreRun && !slices.Contains(has, t.Run) {
 			has = append(has, t.Run)
-			outputs, err := s.Log.Outputs(ctx, t.Run)
+			outputs, err := c.Log.Outputs(ctx, t.Run)
 			if err = cmp.Or(err, outbox.Add(ctx, runlog.Finished{Run: t.Run, Result: runlog.Result{Outputs: outputs}})); err != nil {
 				return err
 			}
@@ -118,7 +120,7 @@ func (t Ticket) Serve(ctx context.Context, plan func() (*runs.Plan, error), watc
 }
 
 func (t Ticket) execute(ctx context.Context, p *runs.Plan, outbox runs.Store, watch func([]*runs.Step) local.Watcher) error {
-	steps, err := t.stepsOf(p)
+	steps, err := t.stepsOf(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -132,22 +134,22 @@ func (t Ticket) execute(ctx context.Context, p *runs.Plan, outbox runs.Store, wa
 }
 
 // stepsOf picks the job's steps from the plan, with the judges that they load.
-func (t Ticket) stepsOf(p *runs.Plan) ([]*runs.Step, error) {
+func (t Ticket) stepsOf(ctx context.Context, p *runs.Plan) ([]*runs.Step, error) {
 	all := p.Pending(runlog.Inventory{}, t.Folders, nil)
 	var own []*runs.Step
 	for _, key := range t.Steps {
 		switch i := slices.IndexFunc(all, func(step *runs.Step) bool { return step.Key == key }); {
-		case i >= 0:
+		case i >= 0 && (p.Machine.Kernel == t.Kernel || !all[i].TrainsJudge()):
 			own = append(own, all[i])
 		case runs.IsSealed(runlog.WorkDir(t.Folders.Out, key)): // a stage that is built
 		case p.Machine.Kernel != t.Kernel:
 			return nil, fmt.Errorf("this node has the instruction set %+v, but the submitting host has %+v, and results depend on it; "+
-				"submit from a like node, or choose nodes with --sbatch=--constraint=NAME", p.Machine.Kernel, t.Kernel)
+				"submit from a like node or with GODEBUG=cpu.avx512f=off, or choose nodes with --sbatch=--constraint=NAME", p.Machine.Kernel, t.Kernel)
 		default:
 			return nil, errors.New("the spec, its data or a file that it uses has changed since the job was submitted; submit it again")
 		}
 	}
-	steps := slices.Clone(own)
+	steps, deadline := slices.Clone(own), time.Now().Add(visibleWithin)
 	for _, step := range own {
 		// A run that is not the job's own is done, and its outputs are lent.
 		step.Needs = slices.DeleteFunc(step.Needs, func(need *runs.Step) bool { return need.Kind == runs.RunSystem && !slices.Contains(own, need) })
@@ -155,28 +157,11 @@ func (t Ticket) stepsOf(p *runs.Plan) ([]*runs.Step, error) {
 			if slices.Contains(steps, need) {
 				continue
 			}
-			if !runs.IsSealed(need.Dir) {
-				need.Action = missing{t.lacking(need)}
+			if err := t.await(ctx, need, deadline); err != nil {
+				need.Action = missing{err}
 			}
 			steps = append(steps, need)
 		}
 	}
-	return steps, nil
+	return steps, ctx.Err()
 }
-
-// lacking says why another job has not done a step.
-func (t Ticket) lacking(need *runs.Step) error {
-	if dir := t.Needs[need.Work()]; dir != "" {
-		if outbox, err := runlog.OpenOutbox(dir); err == nil && outbox.Failure() != "" {
-			return errors.New(outbox.Failure())
-		}
-		return fmt.Errorf("its job was stopped before it was done; see %s", filepath.Join(dir, LogFile))
-	}
-	return fmt.Errorf("its result is not in %s, which all nodes must share", need.Dir)
-}
-
-// missing takes the place of work that another job should have done.
-type missing struct{ cause error }
-
-func (j missing) Do(context.Context, runs.Worker) error       { return j.cause }
-func (missing) Skip(context.Context, runs.Store, error) error { return nil }

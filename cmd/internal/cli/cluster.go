@@ -61,20 +61,24 @@ func (j *invocation) runOnSlurm(ctx context.Context, log *runlog.Log, page publi
 		Log: log, Plan: j.plan, Folders: j.folders, Only: j.only, Request: j.request,
 		Command: []string{jobCommandName}, Options: j.cluster.Options, Threads: j.limits.Threads,
 	}
-	steps, err := cluster.Submit(ctx)
+	submission, err := cluster.Submit(ctx)
 	if err != nil {
 		return err
 	}
+	steps, held := submission.Steps, submission.Held()
 	if len(steps) == 0 {
 		fmt.Fprintln(j.stderr, j.summary(nil))
 		return nil
 	}
 	fmt.Fprintf(j.stderr, "%s: %d jobs in %s are in Slurm's queue, and go on without this command. Repeat it to wait for them;\n"+
-		"`ctrltext status` shows them, and `scancel --me --name ctrltext` stops them.\n", j.name, len(steps), j.plan.Precision)
+		"`ctrltext status` shows them, and `scancel --me --name ctrltext` stops them.\n", j.name, len(steps)-held, j.plan.Precision)
+	if held > 0 {
+		fmt.Fprintf(j.stderr, "The cluster's limit leaves no room for %d more. Those are submitted as others end, but only while this command waits.\n", held)
+	}
 	if j.cluster.detach {
 		return nil
 	}
-	return j.follow(ctx, steps, page, func(w local.Watcher) error { return cluster.Wait(ctx, steps, w) })
+	return j.follow(ctx, steps, page, func(w local.Watcher) error { return submission.Wait(ctx, w) })
 }
 
 func (a Program) jobCommand() *cobra.Command {
