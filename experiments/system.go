@@ -30,6 +30,13 @@ type FileUser interface {
 	Files(dataset string, seed uint64) ([]string, error)
 }
 
+// A FolderUser is like a FileUser, for a system that lives in a folder. Its files go by
+// their places there, so the folder may be moved.
+type FolderUser interface {
+	// Folder returns that folder, and lists the files and folders that all runs read.
+	Folder() (dir string, files []string, err error)
+}
+
 // Resolve returns a path that is relative to dir, unless it is absolute.
 func Resolve(dir, path string) string {
 	if filepath.IsAbs(path) {

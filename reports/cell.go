@@ -60,7 +60,7 @@ func Published(figures []spec.Figure, system, score string) *spec.Figure {
 }
 
 // lacks lists the reasons for a missing score, the one most worth telling first.
-var lacks = []string{string(runlog.Failed), string(runlog.Interrupted), string(runlog.Running), "pending"}
+var lacks = []string{string(runlog.Failed), string(runlog.Stale), string(runlog.Interrupted), string(runlog.Running), "pending"}
 
 func lackOf(run *runlog.Run) string {
 	switch {

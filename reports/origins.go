@@ -10,8 +10,8 @@ import (
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// Origins says so if the table's rows come from several builds of the program, or
-// from another device than the processor.
+// Origins says so if the table's rows come from several builds of the program or
+// instruction sets, or from another device than the processor.
 func (t Table) Origins() []string {
 	var notes []string
 	if builds := t.systemsBy(func(r *runlog.Run) string { return r.Build }); len(builds) > 1 {
@@ -27,6 +27,16 @@ func (t Table) Origins() []string {
 		return string(r.Device)
 	}) {
 		notes = append(notes, "Run on the device "+device+".")
+	}
+	if kernels := t.systemsBy(func(r *runlog.Run) string {
+		if r.Device != experiments.CPU {
+			return ""
+		}
+		return r.Kernel
+	}); len(kernels) > 1 {
+		for _, kernel := range kernels {
+			notes = append(notes, "Run with the instruction set "+kernel+".")
+		}
 	}
 	return notes
 }

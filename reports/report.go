@@ -6,8 +6,8 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -41,7 +41,7 @@ func Summarize(e runlog.Experiment) Report {
 			r.Caveats = append(r.Caveats, caveat)
 		}
 	}
-	r.Notes = notes(rows, e.Precision)
+	r.Notes = notes(rows)
 	return r
 }
 
@@ -68,7 +68,7 @@ func Filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-func notes(rows []Row, precision experiments.Precision) []string {
+func notes(rows []Row) []string {
 	notes := []string{"Cells are mean±sd over seeds, which is seed spread and not sampling error; a system that ran once has no ±. " +
 		"↑ means higher is better, and ↓ lower."}
 	add := func(applies func(Row) bool, note string) {
@@ -81,7 +81,21 @@ func notes(rows []Row, precision experiments.Precision) []string {
 		"The best of each column is in bold (starred in plain text), leaving out reference rows.")
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
 	add(Row.StillRising, "‡ The dev score of at least one seed was still rising when training ended.")
-	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precision))
+	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precisions(rows)))
 	add(Row.HasPublished, `"published" figures are the authors', and were not measured here.`)
 	return notes
+}
+
+// precisions names those of the finished runs that chose a checkpoint.
+func precisions(rows []Row) string {
+	var names []string
+	for _, row := range rows {
+		for _, run := range row.Runs {
+			if len(run.Dev) > 0 {
+				names = append(names, string(run.Precision))
+			}
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " and ")
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type Table struct {
 	Columns        []runlog.Column
 	Rows           []Row
 	Judges         []runlog.Judge
-	// Failures says which runs failed, and why.
+	// Failures says which runs failed or are stale, and why.
 	Failures []string
 
 	Hash      string
@@ -87,6 +88,9 @@ func failures(system string, run *runlog.Run) []string {
 	for _, cause := range run.Errors {
 		summary, _, _ := strings.Cut(cause, "\n") // The log keeps the stack.
 		lines = append(lines, RunName(system, run)+" failed: "+summary)
+	}
+	if run.State == runlog.Stale {
+		lines = append(lines, RunName(system, run)+" is stale: "+cmp.Or(run.Changed, run.Disputed))
 	}
 	return lines
 }

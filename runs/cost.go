@@ -22,7 +22,7 @@ type runCosts struct{ stage, fit, generate Cost }
 
 func (p *Plan) likeness(r *run) runlog.Likeness {
 	return runlog.Likeness{
-		Method: r.Kind, Settings: string(r.Settings), Data: r.Data,
+		Method: r.Kind, Settings: string(r.entry.Settings), Data: r.Data,
 		Precision: r.Precision, Device: r.device(), Kernel: p.Machine.Kernel.Name,
 	}
 }

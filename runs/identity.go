@@ -12,11 +12,12 @@ import (
 // An identity holds all that a run's or stage's result depends on, and nothing
 // else, so that equal work is shared under any name.
 type identity struct {
-	Kind     string // the method's name, or the stage's kind
-	Version  int
+	Kind    string // the method's name, or the stage's kind
+	Version int
+	// Settings has paths as they were written, if Files stands for what they lead to.
 	Settings json.RawMessage
 	Data     string
-	// Files is the hash of what a FileUser reads.
+	// Files is the hash of what a FileUser or FolderUser reads.
 	Files string `json:",omitempty"`
 
 	// Control is asked of the test inputs. Training does not depend on it.
@@ -28,6 +29,9 @@ type identity struct {
 	Kernel    string
 	// Selection is how checkpoints are chosen. A stage has none.
 	Selection []string
+
+	// Attempt counts the earlier runs that a verification has disputed.
+	Attempt int `json:",omitempty"`
 }
 
 func (i identity) id() string {
@@ -40,6 +44,12 @@ func (i identity) id() string {
 func (i identity) fit() identity {
 	i.Control = ""
 	return i
+}
+
+// recipe names the part that a row's runs share, on any machine and whatever its files hold.
+func (i identity) recipe() string {
+	i.Files, i.Seed, i.Precision, i.Kernel, i.Attempt = "", nil, "", "", 0
+	return i.id()
 }
 
 func (i identity) device() experiments.Device {

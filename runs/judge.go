@@ -17,7 +17,8 @@ import (
 type Judge struct {
 	metric experiments.Metric
 	data   *corpus.Dataset
-	dir    string
+	dir    string // in the cache
+	kept   string // a log's own copy of it
 	scorer experiments.Scorer
 }
 
@@ -35,20 +36,36 @@ func (j *Judge) Prepare(ctx context.Context, res experiments.Resources) error {
 		return err
 	}
 	defer release()
-	return j.prepare(ctx, res)
+	return mending(j.dir, func() error { return j.prepare(ctx, j.dir, res) })
 }
 
-// prepare is for a caller that holds the judge's folder.
-func (j *Judge) prepare(ctx context.Context, res experiments.Resources) (err error) {
-	if err := openFolder(j.dir); err != nil {
+// prepareKept prefers the log's own judge, whose folder the caller holds. A judge that is
+// trained on another machine has other weights, so a log takes its judges along.
+func (j *Judge) prepareKept(ctx context.Context, res experiments.Resources) error {
+	return mending(j.kept, func() error {
+		if IsSealed(j.kept) {
+			return j.prepare(ctx, j.kept, res)
+		}
+		if err := j.Prepare(ctx, res); err != nil {
+			return err
+		}
+		return CopyFolder(j.kept, j.dir)
+	})
+}
+
+func (j *Judge) isTrained() bool { return IsSealed(j.dir) || IsSealed(j.kept) }
+
+// prepare is for a caller that holds the folder.
+func (j *Judge) prepare(ctx context.Context, dir string, res experiments.Resources) (err error) {
+	if err := openFolder(dir); err != nil {
 		return err
 	}
-	res.Dir = j.dir
+	res.Dir = dir
 	j.scorer, err = j.metric.Prepare(ctx, j.data, res)
-	if err != nil || IsSealed(j.dir) {
+	if err != nil || IsSealed(dir) {
 		return err
 	}
-	return seal(j.dir) // This tells estimates and Slurm jobs that the training is behind us.
+	return seal(dir) // This tells estimates and Slurm jobs that the training is behind us.
 }
 
 func (j *Judge) signature() string {

@@ -3,6 +3,7 @@ package runs
 import (
 	"cmp"
 	"math"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -14,22 +15,28 @@ import (
 // Folders says where results are kept.
 type Folders struct {
 	Out   string // the log, runs and stages
-	Cache string // judges
+	Cache string // judges, for all logs
+	// Judges is the output folder whose judges are used, if that is not Out.
+	Judges string `json:",omitempty"`
 }
+
+// JudgesDir has, in the output folder, the judges that have scored its runs.
+const JudgesDir = "_judges"
 
 // Pending returns the steps that the stored results lack, most urgent first. If
 // only is not empty, it names the systems to work on.
 func (p *Plan) Pending(stored runlog.Inventory, folders Folders, only []string) []*Step {
-	b := builder{stored: stored, plan: p, folders: folders, steps: map[string]*Step{}, lastIn: map[string]*Step{}, places: map[*Step]place{}}
+	b := builder{stored: stored, plan: p, folders: folders, only: only, steps: map[string]*Step{}, lastIn: map[string]*Step{}, places: map[*Step]place{}}
 	for _, t := range p.tables {
+		var scorable []*run
 		for _, row := range t.rows {
-			if len(only) > 0 && !slices.Contains(only, row.entry.Name) {
-				continue
-			}
 			for round, r := range row.runs {
-				b.addScores(r, b.addRun(r, round, round == len(row.runs)-1))
+				if b.isChosen(r) && b.addRun(r, round, round == len(row.runs)-1) != nil || stored.Done[r.id] {
+					scorable = append(scorable, r)
+				}
 			}
 		}
+		b.addScores(t, append(scorable, t.kept...))
 	}
 	slices.SortStableFunc(b.order, func(x, y *Step) int { return b.places[x].compare(b.places[y]) })
 	return b.order
@@ -58,6 +65,7 @@ type builder struct {
 	plan    *Plan
 	stored  runlog.Inventory
 	folders Folders
+	only    []string
 	steps   map[string]*Step
 	order   []*Step
 	lastIn  map[string]*Step // by folder
@@ -71,6 +79,10 @@ func (b *builder) add(key string, t *Step, at place) *Step {
 }
 
 func (b *builder) dirOf(r *run) string { return runlog.WorkDir(b.folders.Out, r.work) }
+
+func (b *builder) isChosen(r *run) bool {
+	return len(b.only) == 0 || slices.Contains(b.only, r.entry.Name)
+}
 
 // addRun returns nil if the run is done.
 func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
@@ -130,7 +142,7 @@ func (b *builder) addStage(r *run, dir string, cost Cost) *Step {
 	if t := b.steps[r.stage.id]; t != nil {
 		return t
 	}
-	t := &Step{Kind: BuildStage, Label: r.label(), Dir: dir, Device: r.device(), Cost: cost, Action: stageAction{r, dir}}
+	t := &Step{Kind: BuildStage, Label: r.label(), Dir: dir, Run: r.id, Device: r.device(), Cost: cost, Action: stageAction{r, dir}}
 	return b.add(r.stage.id, t, place{phase: math.MaxInt})
 }
 
@@ -140,28 +152,10 @@ func (b *builder) addJudge(metric experiments.Metric, of *table) (*Step, *Judge)
 		return t, t.Action.(prepareAction).judge
 	}
 	judge := NewJudge(metric, of.data, b.folders.Cache)
-	t := &Step{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, Dir: judge.dir, Cost: Cost{Memory: usualMemory}, Action: prepareAction{judge}}
-	if !IsSealed(judge.dir) {
-		t.Time = b.plan.probes.judges[judge.dir].prepare
+	judge.kept = filepath.Join(cmp.Or(b.folders.Judges, b.folders.Out), JudgesDir, filepath.Base(judge.dir))
+	t := &Step{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, Dir: judge.kept, Cost: Cost{Memory: usualMemory}, Action: prepareAction{judge}}
+	if !judge.isTrained() {
+		t.Time = b.plan.probes.judges[judge.kept].prepare
 	}
 	return b.add(key, t, place{judgesPhase, t.Time}), judge
-}
-
-// addScores adds the metrics that a run lacks. They wait for running, unless it is nil.
-func (b *builder) addScores(r *run, running *Step) {
-	for _, c := range r.table.columns {
-		scoring := runlog.Scoring{Run: r.id, Metric: c.Metric.Name, Version: c.Metric.Version}
-		key := r.id + "." + c.Metric.Name
-		if b.steps[key] != nil || slices.Contains(b.stored.Scores[scoring], c.Name) || c.NeedsControl() && r.Control == "" {
-			continue
-		}
-		prepare, judge := b.addJudge(c.Metric, r.table)
-		action := scoreAction{scoring, r, judge, b.dirOf(r)}
-		t := &Step{Kind: ScoreRun, Label: r.label() + ": " + c.Metric.Name, Dir: action.dir, Run: r.id, Needs: []*Step{prepare}, Action: action}
-		if running != nil {
-			t.Needs = append(t.Needs, running)
-		}
-		t.Time = b.plan.probes.judges[judge.dir].score
-		b.add(key, t, place{phase: scoresPhase})
-	}
 }

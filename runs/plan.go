@@ -7,11 +7,9 @@ package runs
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -27,7 +25,8 @@ type Plan struct {
 	Spec    *spec.Spec
 	Machine Machine
 	tables  []*table
-	hashes  map[string]string // of lists of files, which the runs of a sweep share
+	files   reader
+	known   map[string]runlog.Known // by id
 	probes  probes
 }
 
@@ -37,6 +36,8 @@ type table struct {
 	size    func() experiments.Size
 	columns []spec.Column
 	rows    []row
+	// kept has the finished runs that the experiment lists and the plan does not.
+	kept []*run
 }
 
 type row struct {
@@ -50,15 +51,17 @@ type run struct {
 	work  string // names the folder
 	entry spec.Entry
 	table *table
-	stage *stage // or nil
+	stage *stage   // or nil
+	files *reading // or nil
 	// selecting has the scores that choose its checkpoint.
 	selecting []spec.Column
 }
 
 type stage struct {
-	identity
-	id   string
-	work experiments.Stage
+	Kind     string
+	Settings json.RawMessage
+	id       string
+	work     experiments.Stage
 }
 
 // NewPlan plans a spec on its loaded datasets.
@@ -67,7 +70,7 @@ func NewPlan(s *spec.Spec, catalog spec.Catalog, datasets []*corpus.Dataset, mac
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Precision: precision, Spec: s, Machine: machine, hashes: map[string]string{}}
+	p := &Plan{Precision: precision, Spec: s, Machine: machine, files: newReader()}
 	for _, data := range datasets {
 		t := &table{data: data, size: sync.OnceValue(func() experiments.Size { return sizeOf(data) }), columns: s.Columns}
 		if len(t.columns) == 0 {
@@ -114,13 +117,10 @@ func (p *Plan) runsOf(entry spec.Entry, t *table, selecting []spec.Column) ([]*r
 			}
 			r.Seed, r.Precision = &seed, precision
 		}
-		if err := p.hashFiles(r, seed); err != nil {
+		if err := cmp.Or(p.readFiles(r), r.planStage()); err != nil {
 			return nil, err
 		}
-		r.id, r.work = r.identity.id(), r.fit().id()
-		if err := r.planStage(); err != nil {
-			return nil, err
-		}
+		r.name()
 		if runs = append(runs, r); entry.Method.Deterministic {
 			break
 		}
@@ -128,17 +128,10 @@ func (p *Plan) runsOf(entry spec.Entry, t *table, selecting []spec.Column) ([]*r
 	return runs, nil
 }
 
-func (p *Plan) hashFiles(r *run, seed uint64) error {
-	user, ok := r.system().(experiments.FileUser)
-	if !ok {
-		return nil
+func (p *Plan) readFiles(r *run) (err error) {
+	if r.files, err = p.files.read(r.system(), r.entry.Settings, r.table.data.Name, seedOf(r.Seed)); r.files != nil {
+		r.Settings, r.Files = r.entry.Written(), r.files.ID
 	}
-	files, err := user.Files(r.table.data.Name, seed)
-	key := strings.Join(files, "\x00")
-	if err == nil && p.hashes[key] == "" {
-		p.hashes[key], err = hashFiles(files...)
-	}
-	r.Files = p.hashes[key]
 	return err
 }
 
@@ -147,19 +140,27 @@ func (r *run) planStage() (err error) {
 	if !ok {
 		return nil
 	}
-	s := &stage{identity: r.fit(), work: staged.Stage()}
+	s := &stage{work: staged.Stage()}
 	if s.work == nil {
 		return nil
 	}
-	s.Kind, s.Selection = fmt.Sprintf("%T", s.work), nil
+	s.Kind = fmt.Sprintf("%T", s.work)
 	if kinded, ok := s.work.(experiments.Kinded); ok {
 		s.Kind = kinded.Kind()
 	}
-	if s.Settings, err = json.Marshal(s.work); err != nil {
-		return err
+	r.stage = s
+	s.Settings, err = json.Marshal(s.work)
+	return err
+}
+
+// name works out the ids of a run, its folder and its stage.
+func (r *run) name() {
+	r.id, r.work = r.identity.id(), r.fit().id()
+	if s := r.stage; s != nil {
+		shared := r.fit()
+		shared.Kind, shared.Settings, shared.Selection = s.Kind, s.Settings, nil
+		s.id = shared.id()
 	}
-	s.id, r.stage = s.identity.id(), s
-	return nil
 }
 
 func (r *run) system() experiments.System {
@@ -186,49 +187,4 @@ func (r *run) label() string {
 		label += fmt.Sprintf(" seed %d", *r.Seed)
 	}
 	return label
-}
-
-// Save logs the plan and the test instances, which is all that a report needs
-// besides results.
-func (p *Plan) Save(ctx context.Context, log *runlog.Log) error {
-	e := runlog.Experiment{Name: p.Spec.Name, Title: cmp.Or(p.Spec.Title, p.Spec.Name), Precision: p.Precision}
-	e.Claims, e.Caveats, e.Study = p.Spec.Claims, p.Spec.Caveats, p.Spec.Study
-	for _, t := range p.tables {
-		if err := log.SaveInstances(ctx, t.data); err != nil {
-			return err
-		}
-		e.Tables = append(e.Tables, t.logged(p.Spec.Published))
-	}
-	return log.SaveExperiment(ctx, e)
-}
-
-func (t *table) logged(published []spec.Figure) runlog.Table {
-	logged := runlog.Table{Dataset: t.data.Name, Title: t.data.Title, Task: t.data.Task, Generated: t.data.Generated, Hash: t.data.Hash}
-	for _, figure := range published {
-		if figure.Dataset == t.data.Name && !t.data.Generated {
-			logged.Published = append(logged.Published, figure)
-		}
-	}
-	for _, c := range t.columns {
-		logged.Columns = append(logged.Columns, runlog.Column{
-			Name: c.Name, Title: cmp.Or(c.Title, c.Name), Aspect: c.Aspect, LowerIsBetter: c.LowerIsBetter,
-			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsControl: c.NeedsControl(),
-		})
-	}
-	for _, row := range t.rows {
-		e := row.entry
-		loggedRow := runlog.Row{System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, Control: e.Control, NeedsReferenceRecord: e.Method.NeedsReferenceRecord}
-		for _, r := range row.runs {
-			loggedRun := &runlog.Run{
-				ID: r.id, Work: r.work, Method: r.Kind, Version: r.Version, Settings: r.Settings,
-				Control: r.Control, Seed: r.Seed, Precision: r.Precision, Device: r.device(),
-			}
-			if r.stage != nil {
-				loggedRun.Stage = r.stage.id
-			}
-			loggedRow.Runs = append(loggedRow.Runs, loggedRun)
-		}
-		logged.Rows = append(logged.Rows, loggedRow)
-	}
-	return logged
 }

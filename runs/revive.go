@@ -3,7 +3,6 @@ package runs
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -24,15 +24,26 @@ type Finished struct {
 	Out string
 	// Machine is where it writes now, whatever it was trained on.
 	Machine Machine
+
+	// These serve to do the run again.
+	Catalog spec.Catalog
+	Name    string            // of its row
+	Columns []runlog.Column   // of its table
+	Outputs []corpus.Sentence // as they are stored
+	Cache   string
+	Execute func(ctx context.Context, log Store, steps []*Step) error
+	// Tell passes a message to the user.
+	Tell func(message string)
 }
 
 // Write applies the run's system to new inputs. They get the run's control, if it has one.
 func (f Finished) Write(ctx context.Context, inputs []corpus.Input) (outputs []corpus.Sentence, err error) {
 	err = Guard(func() error {
 		generator, err := f.revive(ctx)
-		if errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("the run's files are gone, as after `ctrltext clean --weights`, so it must be trained again in another --out: %w", err)
-		} else if err != nil {
+		if _, loads := f.Method.New().(experiments.Loader); loads && isLost(err) {
+			generator, err = f.retrain(ctx)
+		}
+		if err != nil {
 			return err
 		}
 		outputs, err = Generate(ctx, generator, InputsFor(f.Method, WithControl(format.Unanswered(inputs), f.Run.Control)))
@@ -76,6 +87,9 @@ func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
 	if loader, ok := system.(experiments.Loader); ok {
 		if _, err := os.Stat(env.Dir); err != nil {
 			return nil, err
+		}
+		if isRetraining(env.Dir) {
+			return nil, fmt.Errorf("its training was stopped: %w", fs.ErrNotExist)
 		}
 		return loader.Load(ctx, env)
 	}

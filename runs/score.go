@@ -69,7 +69,7 @@ type prepareAction struct{ judge *Judge }
 
 func (a prepareAction) Do(ctx context.Context, w Worker) error {
 	start := time.Now()
-	if err := a.judge.prepare(ctx, w.in("")); err != nil {
+	if err := a.judge.prepareKept(ctx, w.in("")); err != nil {
 		return err
 	}
 	return w.Log.Add(ctx, runlog.Prepared{Judge: a.judge.logged(), Took: time.Since(start)})
@@ -82,10 +82,11 @@ type scoreAction struct {
 	run     *run
 	judge   *Judge
 	dir     string // the run's
+	again   bool   // Another judge has scored it.
 }
 
 func (a scoreAction) Do(ctx context.Context, w Worker) error {
-	stored, err := w.Log.ScoreNames(ctx, a.scoring)
+	stored, err := w.Log.ScoreNames(ctx, a.scoring, a.judge.signature())
 	lacks := func(s experiments.Score) bool { return !slices.Contains(stored, s.Name) }
 	if err != nil || !slices.ContainsFunc(a.judge.metric.Scores, lacks) {
 		return err

@@ -20,7 +20,7 @@ type Step struct {
 	Key string
 	// Dir is the folder that the step works in. A scoring has that of its run.
 	Dir string
-	// Run is the id of the run that it makes or scores.
+	// Run is the id of the run that it makes or scores, or of one that needs its stage.
 	Run    string
 	Device experiments.Device
 	Needs  []*Step
@@ -48,7 +48,7 @@ func (s *Step) Work() string { return filepath.Base(s.Dir) }
 // on the instruction set.
 func (s *Step) TrainsJudge() bool {
 	a, ok := s.Action.(prepareAction)
-	return ok && a.judge.metric.Probeable && !IsSealed(s.Dir)
+	return ok && a.judge.metric.Probeable && !a.judge.isTrained()
 }
 
 // Lock is what an executor holds during the step. A scoring leaves its run's
@@ -90,7 +90,7 @@ func Alone(threads int) experiments.Resources {
 type Store interface {
 	IsDone(ctx context.Context, run string) (bool, error)
 	Outputs(ctx context.Context, run string) ([]corpus.Sentence, error)
-	ScoreNames(ctx context.Context, s runlog.Scoring) ([]string, error)
+	ScoreNames(ctx context.Context, s runlog.Scoring, signature string) ([]string, error)
 	Add(ctx context.Context, e runlog.Entry) error
 }
 

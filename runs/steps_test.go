@@ -42,7 +42,7 @@ func TestWhatChangesAResultChangesItsIdentity(t *testing.T) {
 		"settled the same": {set: "precision=bfloat16"},
 		"spec's metrics":   {set: "metrics=long"},
 		"method":           {change: func(l *lab) { l.catalog.Methods[1].Version++ }, want: "fixed"},
-		"kernel":           {change: func(l *lab) { l.machine.Kernel.Name = "wide" }, want: "toy seed 1"},
+		"kernel":           {change: func(l *lab) { l.machine.Kernel = runs.Kernel{Name: "wide"} }},
 		"selecting metric": {change: func(l *lab) { l.catalog.Metrics[0].Version++ }, want: "toy seed 1"},
 		"other metric":     {change: func(l *lab) { l.catalog.Metrics[2].Version++ }},
 		"data": {

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,7 +35,14 @@ func IsSealed(dir string) bool { return Exists(filepath.Join(dir, doneMark)) }
 
 // seal marks a folder as done, once all that it holds has reached the disk.
 func seal(dir string) error {
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	if err := flush(dir); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, doneMark), nil, 0o666)
+}
+
+func flush(dir string) error {
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() && !entry.Type().IsRegular() {
 			return err
 		}
@@ -44,10 +52,15 @@ func seal(dir string) error {
 		}
 		return errors.Join(file.Sync(), file.Close())
 	})
-	if err != nil {
-		return err
+}
+
+// CopyFolder replaces a folder that the caller holds with a copy, which appears whole or not at all.
+func CopyFolder(dir, source string) error {
+	draft := dir + ".trash"
+	if err := cmp.Or(os.RemoveAll(draft), os.CopyFS(draft, os.DirFS(source)), flush(draft)); err != nil {
+		return errors.Join(err, os.RemoveAll(draft))
 	}
-	return os.WriteFile(filepath.Join(dir, doneMark), nil, 0o666)
+	return cmp.Or(os.RemoveAll(dir), os.Rename(draft, dir))
 }
 
 // DiaryOf names the file that tells of each attempt at the work in a folder. It

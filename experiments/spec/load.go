@@ -22,7 +22,12 @@ func Load(name string, catalog Catalog, overrides ...string) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{catalog: catalog, spec: Spec{Seeds: []uint64{1}, Precision: Auto}}
+	l := loader{catalog: catalog, spec: Spec{Seeds: []uint64{1}, Precision: Auto, Source: name, Overridden: len(overrides) > 0}}
+	if !source.embedded {
+		if l.spec.Source, err = filepath.Abs(source.path); err != nil {
+			return nil, err
+		}
+	}
 	if err := l.readFile(source, 0); err != nil {
 		return nil, err
 	}

@@ -9,8 +9,9 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
-// configure returns a method's defaults with some settings changed.
-func configure(method experiments.Method, changes []field) (experiments.System, error) {
+// configure returns a method's defaults with some settings changed. Unless locate is set,
+// paths stay as they were written.
+func configure(method experiments.Method, changes []field, locate bool) (experiments.System, error) {
 	system := method.New()
 	for _, change := range changes {
 		if !hasSetting(method, change.key) {
@@ -22,7 +23,7 @@ func configure(method experiments.Method, changes []field) (experiments.System, 
 		if err := change.decodeInto(system); err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", change.at, change.key, err)
 		}
-		if l, ok := system.(experiments.Locator); ok {
+		if l, ok := system.(experiments.Locator); ok && locate {
 			l.Locate(change.key, change.value.dir)
 		}
 	}

@@ -29,7 +29,11 @@ const Auto experiments.Precision = "auto"
 // A Spec is an experiment, checked and with all that it names looked up.
 type Spec struct {
 	Name, Title string
-	Datasets    []datasets.Source
+	// Source is the absolute path of its file, or a shipped spec's name.
+	Source string
+	// Overridden says that it is not run as it is written.
+	Overridden bool
+	Datasets   []datasets.Source
 	// Vectors is nil unless the spec names a file of word vectors.
 	Vectors *corpus.WordVectors
 	Seeds   []uint64
@@ -73,8 +77,15 @@ type Setting struct {
 
 // New returns the system with its settings. Each run gets its own.
 func (e Entry) New() experiments.System {
-	system, _ := configure(e.Method, e.changes) // Loading the spec has shown that this works.
+	system, _ := configure(e.Method, e.changes, true) // Loading the spec has shown that this works.
 	return system
+}
+
+// Written is Settings with paths as they were written, and so the same wherever the spec lies.
+func (e Entry) Written() json.RawMessage {
+	system, _ := configure(e.Method, e.changes, false)
+	written, _ := json.Marshal(system) // Loading the spec has shown that these work.
+	return written
 }
 
 // RunsOn says whether the entry is a row of a dataset's table.

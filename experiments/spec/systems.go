@@ -172,7 +172,7 @@ func (e Entry) with(change field, swept bool) Entry {
 
 // resolve checks the entry's settings and records them in full.
 func (e *Entry) resolve() error {
-	system, err := configure(e.Method, e.changes)
+	system, err := configure(e.Method, e.changes, true)
 	if err != nil {
 		return err
 	}

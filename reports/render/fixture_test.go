@@ -73,7 +73,7 @@ func (f *fixture) right(n int, dev ...float64) func(id string) {
 func (f *fixture) add(row runlog.Row, settings string, fates ...func(id string)) {
 	row.Family = cmp.Or(row.Family, row.System)
 	for i, fate := range fates {
-		run := &runlog.Run{ID: fmt.Sprint(len(f.finish)), Method: "m", Device: experiments.CPU, Settings: []byte(settings)}
+		run := &runlog.Run{Precision: experiments.BFloat16, ID: fmt.Sprint(len(f.finish)), Method: "m", Device: experiments.CPU, Settings: []byte(settings)}
 		if !row.NeedsReferenceRecord {
 			run.Seed = new(uint64(i + 1))
 		}

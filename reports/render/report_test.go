@@ -209,10 +209,11 @@ func TestClaimsAreCorrectedAndKeptToTheirDatasets(t *testing.T) {
 func TestCompareRefusesOtherSignatures(t *testing.T) {
 	log, e := logged(t)
 	run := e.Tables[0].Rows[0].Runs[0]
-	must(t, log.Add(t.Context(), runlog.Prepared{Judge: runlog.Judge{Metric: "judge", Signature: "retrained"}}),
+	e.Name, run.ID, e.Tables[0].Rows = "other", "elsewhere", e.Tables[0].Rows[:1]
+	must(t, log.SaveExperiment(t.Context(), e), log.Add(t.Context(), runlog.Prepared{Judge: runlog.Judge{Metric: "judge", Signature: "retrained"}}),
 		log.Add(t.Context(), runlog.Scored(runlog.Scoring{Run: run.ID, Metric: "judge"}, runlog.Assessment{Signature: "retrained", Scores: run.Scores})))
 	var out strings.Builder
-	err := Compare(t.Context(), &out, log, Question{A: "rule", B: "net dim=5", Examples: 1})
+	err := Compare(t.Context(), &out, log, Question{A: "other/rule", B: "net dim=5", Examples: 1})
 	if err == nil || strings.Contains(out.String(), "−20.00") {
 		t.Fatalf("got %s", &out)
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -20,14 +20,7 @@ import (
 // and its scorings, in a folder and a log of its own.
 type Verification struct {
 	runs.Finished
-	Log     *runlog.Log
-	Catalog spec.Catalog
-	// System is the run's row, and Columns are its table's.
-	System  string
-	Columns []runlog.Column
-	Cache   string
-	// Execute does the steps.
-	Execute func(ctx context.Context, log *runlog.Log, steps []*runs.Step) error
+	Log *runlog.Log
 }
 
 // Findings compare a stored run with its repetition.
@@ -36,13 +29,19 @@ type Findings struct {
 	Differences []string
 	// Changes are in the circumstances, and may explain the differences.
 	Changes []string
+	// Dispute, unless empty, is why the stored run is now stale.
+	Dispute string
 	// Outputs and Scores count what was compared.
 	Outputs, Scores int
 }
 
-// Do leaves the stored run as it is. If it is interrupted, it goes on the next time.
+// Do leaves the stored results as they are, and logs whether they are disputed. If it is
+// interrupted, it goes on the next time.
 func (v Verification) Do(ctx context.Context) (Findings, error) {
-	plan, err := v.plan()
+	if kernel := v.Machine.KernelFor(v.Method.Accelerated); v.Run.Precision == experiments.BFloat16 && !kernel.BFloat16 {
+		return Findings{}, fmt.Errorf("the run is in bfloat16, which this processor (%s) lacks; verify it on one that has it", kernel.Name)
+	}
+	plan, err := v.Plan()
 	if err != nil {
 		return Findings{}, err
 	}
@@ -64,46 +63,16 @@ func (v Verification) Do(ctx context.Context) (Findings, error) {
 	return findings, err
 }
 
-func (v Verification) plan() (*runs.Plan, error) {
-	if _, err := v.Finished.System(); err != nil {
-		return nil, err
-	}
-	if kernel := v.Machine.KernelFor(v.Method.Accelerated); v.Run.Precision == experiments.BFloat16 && !kernel.BFloat16 {
-		return nil, fmt.Errorf("the run is in bfloat16, which this processor (%s) lacks; verify it on one that has it", kernel.Name)
-	}
-	method := v.Method
-	method.Deterministic = v.Run.Seed == nil
-	method.New = func() experiments.System {
-		system, _ := v.Finished.System() // It has just worked.
-		return system
-	}
-	s := &spec.Spec{
-		Name: "verify", Seeds: []uint64{0}, Precision: experiments.Float32,
-		Systems: []spec.Entry{{Name: v.System, Method: method, Settings: v.Run.Settings, Control: v.Run.Control}},
-	}
-	if v.Run.Seed != nil {
-		s.Seeds[0], s.Precision = *v.Run.Seed, v.Run.Precision
-	}
-	for _, logged := range v.Columns {
-		column, err := v.Catalog.Column(logged.Name)
-		if err != nil {
-			return nil, err
-		}
-		s.Columns = append(s.Columns, column)
-	}
-	return runs.NewPlan(s, v.Catalog, []*corpus.Dataset{v.Data}, v.Machine)
-}
-
 func (v Verification) repeat(ctx context.Context, plan *runs.Plan, dir string) (f Findings, err error) {
 	log, err := runlog.Create(ctx, dir)
 	if err != nil {
 		return f, err
 	}
 	defer log.Close()
-	if err := plan.Save(ctx, log); err != nil {
+	if _, err := plan.Save(ctx, log, runs.Saving{Replace: true}); err != nil {
 		return f, err
 	}
-	if err := v.Execute(ctx, log, plan.Pending(runlog.Inventory{}, runs.Folders{Out: dir, Cache: v.Cache}, []string{v.System})); err != nil {
+	if err := v.Execute(ctx, log, plan.Pending(runlog.Inventory{}, runs.Folders{Out: dir, Cache: v.Cache, Judges: v.Out}, []string{v.Name})); err != nil {
 		if failure, ok := errors.AsType[local.Failure](err); ok {
 			return f, fmt.Errorf("the run could not be done again: %w", failure.First)
 		}
@@ -116,17 +85,23 @@ func (v Verification) repeat(ctx context.Context, plan *runs.Plan, dir string) (
 	rows := e.Tables[0].Rows
 	again := rows[len(rows)-1].Runs[0]
 
-	stored, storedErr := v.Log.Outputs(ctx, v.Run.ID)
 	outputs, outputsErr := log.Outputs(ctx, again.ID)
 	origin, originErr := v.Log.Origin(ctx, v.Run.ID)
 	var machine runs.Machine
-	if err := errors.Join(storedErr, outputsErr, originErr, json.Unmarshal(origin.Machine, &machine)); err != nil {
+	if err := errors.Join(outputsErr, originErr, json.Unmarshal(origin.Machine, &machine)); err != nil {
 		return f, err
 	}
-	f.compareOutputs(stored, outputs)
+	if f.compareOutputs(v.Outputs, outputs); len(f.Differences) > 0 {
+		f.Dispute = "verify got other outputs"
+	}
 	f.compareCircumstances(v.Run, again, machine, v.Machine)
 	f.compareScores(v.Columns, v.Run, again)
-	return f, nil
+	// Another machine is expected to round differently, and a changed file has a mark of its own.
+	if v.Run.Device != again.Device || machine.Kernel.Name != v.Machine.Kernel.Name || v.Run.Device == experiments.CUDA && machine.GPU != v.Machine.GPU || v.Run.Changed != "" {
+		f.Dispute = ""
+		return f, nil
+	}
+	return f, v.Log.Add(ctx, runlog.Verified{Run: v.Run.ID, Difference: f.Dispute})
 }
 
 func (f *Findings) compareOutputs(stored, again []corpus.Sentence) {
@@ -152,6 +127,9 @@ func (f *Findings) compareScores(columns []runlog.Column, stored, again *runlog.
 		if was, ok := stored.Scores[c.Name]; ok {
 			f.Scores++
 			noteChange(&f.Differences, c.Name, was, again.Scores[c.Name])
+			if was != again.Scores[c.Name] && stored.Details[c.Name].Signature == again.Details[c.Name].Signature {
+				f.Dispute = cmp.Or(f.Dispute, "verify got another "+c.Name)
+			}
 			noteChange(&f.Changes, "the signature of "+c.Name, stored.Details[c.Name].Signature, again.Details[c.Name].Signature)
 		}
 	}
@@ -161,8 +139,11 @@ func (f *Findings) compareCircumstances(stored, again *runlog.Run, then, now run
 	noteChange(&f.Changes, "the version of "+stored.Method, stored.Version, again.Version)
 	noteChange(&f.Changes, "the device", stored.Device, again.Device)
 	noteChange(&f.Changes, "the instruction set", then.Kernel.Name, now.Kernel.Name)
-	if stored.ID != again.ID && len(f.Changes) == 0 {
-		f.Changes = append(f.Changes, "a file that the system reads has changed, or a metric that chooses checkpoints")
+	switch {
+	case stored.Changed != "":
+		f.Changes = append(f.Changes, "a file that the system reads: "+stored.Changed)
+	case len(f.Changes) == 0 && again.Inputs.ID == "" && stored.Recipe != again.Recipe && stored.Recipe != "":
+		f.Changes = append(f.Changes, "a metric that chooses checkpoints")
 	}
 	if stored.Device == experiments.CUDA {
 		noteChange(&f.Changes, "the GPU", then.GPU, now.GPU)

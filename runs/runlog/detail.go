@@ -38,7 +38,7 @@ func (a Assessment) Stats() [][]float64 {
 // SentenceScores returns a run's score on each test instance alone.
 func (l *Log) SentenceScores(ctx context.Context, run string, c Column) ([]float64, error) {
 	var scores []float64
-	err := l.each(ctx, `SELECT sentences FROM scores WHERE (run, metric, version, name) = (?, ?, ?, ?)`,
-		[]any{run, c.Metric, c.Version, c.Name}, []any{asFloats(&scores)}, func() {})
+	err := l.each(ctx, `SELECT sentences FROM scores WHERE (run, metric, version, signature, name) = (?, ?, ?, ?, ?)`,
+		[]any{run, c.Metric, c.Version, c.Signature, c.Name}, []any{asFloats(&scores)}, func() {})
 	return scores, err
 }

@@ -86,7 +86,8 @@ type Prepared struct {
 }
 
 func (p Prepared) write(b *batch) {
-	b.exec(`INSERT INTO judges VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET seconds = max(seconds, excluded.seconds)`,
+	b.exec(`INSERT INTO judges VALUES (?, ?, ?, ?, (SELECT coalesce(max(turn), 0) + 1 FROM judges))
+		ON CONFLICT DO UPDATE SET seconds = max(seconds, excluded.seconds), turn = excluded.turn`,
 		p.Judge.Signature, p.Judge.Metric, asJSON(&p.Judge.Audit), p.Took.Seconds())
 }
 
@@ -109,11 +110,12 @@ type scored struct {
 }
 
 func (s scored) write(b *batch) {
+	b.exec(`DELETE FROM scorings WHERE (run, metric, version, signature) = (?, ?, ?, '')`, s.Run, s.Metric, s.Version)
 	b.exec(`REPLACE INTO scorings VALUES (?, ?, ?, '', ?, ?, ?)`, s.Run, s.Metric, s.Version, s.Signature, s.Stats, s.Findings)
 	for name, value := range s.Scores {
 		d := s.Details[name]
-		b.exec(`INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			s.Run, s.Metric, s.Version, name, value, asJSON(&d.Slices), asFloats(&d.Resampled), asFloats(&d.Sentences))
+		b.exec(`INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			s.Run, s.Metric, s.Version, s.Signature, name, value, asJSON(&d.Slices), asFloats(&d.Resampled), asFloats(&d.Sentences))
 	}
 }
 
@@ -125,6 +127,7 @@ type Unscored struct {
 
 func (u Unscored) write(b *batch) {
 	b.exec(`INSERT INTO scorings (run, metric, version, error)
-		SELECT id, ?, ?, ? FROM runs WHERE id = ? AND state = 'done'
-		ON CONFLICT DO UPDATE SET error = excluded.error WHERE signature IS NULL`, u.Metric, u.Version, u.Cause, u.Run)
+		SELECT id, ?1, ?2, ?3 FROM runs WHERE id = ?4 AND state = 'done'
+			AND NOT EXISTS (SELECT 1 FROM scores WHERE (run, metric, version) = (?4, ?1, ?2))
+		ON CONFLICT DO UPDATE SET error = excluded.error`, u.Metric, u.Version, u.Cause, u.Run)
 }

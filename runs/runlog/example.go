@@ -42,8 +42,8 @@ func (l *Log) OutputsAt(ctx context.Context, run string, positions []int) ([]str
 // FindingsAt returns what a column's metric found in some of a scored run's sentences.
 func (l *Log) FindingsAt(ctx context.Context, run string, c Column, positions []int) ([][]experiments.Finding, error) {
 	var packed []byte
-	err := l.db.QueryRowContext(ctx, `SELECT findings FROM scorings WHERE (run, metric, version) = (?, ?, ?)`,
-		run, c.Metric, c.Version).Scan(&packed)
+	err := l.db.QueryRowContext(ctx, `SELECT findings FROM scorings WHERE (run, metric, version, signature) = (?, ?, ?, ?)`,
+		run, c.Metric, c.Version, c.Signature).Scan(&packed)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,10 @@ type Experiment struct {
 	Caveats     []spec.Caveat
 	// Study is nil unless the spec declares one.
 	Study *spec.Study
+	// Spec is the absolute path of its file, or a shipped spec's name. It may be unknown.
+	Spec string
+	// Declared lists what the spec asked for, when it was last run as it is written.
+	Declared []Place
 }
 
 // A Table is the part of an experiment that concerns one dataset.
@@ -45,6 +49,8 @@ type Column struct {
 	Metric        string             `json:"metric"`
 	Version       int                `json:"version"`
 	NeedsControl  bool               `json:"needs_level,omitempty"`
+	// Signature is that of the column's one judge. The log fills it in.
+	Signature string `json:"-"`
 }
 
 // A Row is a system with its runs, one for each seed.
@@ -62,25 +68,47 @@ func (r Row) Has(c Column) bool { return !c.NeedsControl || r.Control != "" }
 // SaveExperiment replaces the plan of that name. No result is lost.
 func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
 	return l.transact(ctx, func(b *batch) {
-		b.exec(`DELETE FROM experiments WHERE name = ?`, e.Name)
-		b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?, ?)`,
-			e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study))
-		for i, t := range e.Tables {
-			b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-				e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published), t.Task)
-			position := 0
+		saved := map[string]bool{}
+		for _, t := range e.Tables {
 			for _, row := range t.Rows {
 				for _, r := range row.Runs {
-					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage, work, level, device)
-						VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Control, r.Device)
-					b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-						e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID)
-					position++
+					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage, work, level, device, recipe, kernel, inputs)
+						VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+						SET (settings, recipe, kernel, inputs) = (excluded.settings, excluded.recipe, excluded.kernel, excluded.inputs)`,
+						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Control, r.Device, r.Recipe, r.Kernel, r.Inputs.ID)
+					if r.Inputs.Files != nil && !saved[r.Inputs.ID] {
+						saved[r.Inputs.ID] = true
+						b.exec(`REPLACE INTO inputs VALUES (?, ?)`, r.Inputs.ID, asJSON(&r.Inputs.Files))
+					}
 				}
 			}
 		}
+		l.list(b, e)
 	})
+}
+
+// list writes an experiment whose runs are stored.
+func (l *Log) list(b *batch, e Experiment) {
+	b.exec(`DELETE FROM experiments WHERE name = ?`, e.Name)
+	b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?, ?, ?, ?, ?)`,
+		e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study), e.Spec, l.nearby(e.Spec), asJSON(&e.Declared))
+	for i, t := range e.Tables {
+		b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published), t.Task)
+		position := 0
+		for _, row := range t.Rows {
+			for _, r := range row.Runs {
+				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID)
+				position++
+			}
+		}
+	}
+}
+
+// LockPlans is held from reading an experiment to saving what is made of it.
+func (l *Log) LockPlans(ctx context.Context) (release func(), err error) {
+	return Lock(ctx, WorkDir(l.dir, "plans"))
 }
 
 // Experiments lists the names of the logged experiments.
@@ -96,32 +124,40 @@ func (l *Log) Lacks(ctx context.Context, name string) error {
 
 // Experiment reads an experiment and its results.
 func (l *Log) Experiment(ctx context.Context, name string) (Experiment, error) {
+	e, err := l.read(ctx, name, tableReader.rows, tableReader.scores, tableReader.failures, tableReader.judges, tableReader.dev)
+	if err == nil && len(e.Tables) == 0 {
+		err = l.Lacks(ctx, name)
+	}
+	return e, err
+}
+
+// Outline reads an experiment without its results. It has no tables if there is none of that name.
+func (l *Log) Outline(ctx context.Context, name string) (Experiment, error) {
+	return l.read(ctx, name, tableReader.rows)
+}
+
+func (l *Log) read(ctx context.Context, name string, parts ...func(tableReader, context.Context) error) (Experiment, error) {
 	e := Experiment{Name: name}
 	var t Table
 	err := l.each(ctx, `
-		SELECT e.title, e.precision, e.claims, e.caveats, e.study, d.dataset, d.title, d.generated, d.data, d.columns, d.published, d.task
+		SELECT e.title, e.precision, e.claims, e.caveats, e.study, e.spec, e.declared,
+			d.dataset, d.title, d.generated, d.data, d.columns, d.published, d.task
 		FROM experiments e JOIN experiment_datasets d ON d.experiment = e.name
 		WHERE e.name = ? ORDER BY d.position`, []any{name},
 		[]any{
-			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study),
+			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study), &e.Spec, asJSON(&e.Declared),
 			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published), &t.Task,
 		},
 		func() { e.Tables = append(e.Tables, t) })
-	if err != nil {
-		return e, err
-	}
-	if len(e.Tables) == 0 {
-		return e, l.Lacks(ctx, name)
-	}
 	for i := range e.Tables {
 		r := tableReader{log: l, table: &e.Tables[i], key: []any{name, e.Tables[i].Dataset}, runs: map[string]*Run{}}
-		for _, read := range []func(context.Context) error{r.rows, r.scores, r.failures, r.judges, r.dev} {
-			if err := read(ctx); err != nil {
-				return e, err
+		for _, read := range parts {
+			if err == nil {
+				err = read(r, ctx)
 			}
 		}
 	}
-	return e, nil
+	return e, err
 }
 
 // A tableReader fills in a table, with one query for each kind of result.
@@ -142,16 +178,10 @@ func (r tableReader) rows(ctx context.Context) error {
 		cause string
 	)
 	return r.log.each(ctx, `
-		SELECT system, family, block, swept, needs_reference_record,
-			id, method, version, settings, seed, precision, stage, state, error,
-			work, level, device, coalesce(build, '')
+		SELECT system, family, block, swept, needs_reference_record, error, `+runColumns+`
 		FROM experiment_runs JOIN runs ON id = run
 		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
-		[]any{
-			&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord,
-			&run.ID, &run.Method, &run.Version, asJSON(&run.Settings), &run.Seed, &run.Precision, &run.Stage, &run.State, &cause,
-			&run.Work, &run.Control, &run.Device, &run.Build,
-		},
+		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, &cause}, run.fields()...),
 		func() {
 			if r.runs[run.ID] == nil {
 				r.runs[run.ID] = new(run)
@@ -187,7 +217,12 @@ func (r tableReader) scores(ctx context.Context) error {
 	)
 	return r.log.each(ctx, `SELECT run, score, value, signature, resampled, slices FROM detailed_results WHERE experiment = ? AND dataset = ?`, r.key,
 		[]any{&id, &name, &value, &d.Signature, asFloats(&d.Resampled), asJSON(&d.Slices)},
-		func() { r.run(id).Scores[name], r.run(id).Details[name] = value, d })
+		func() {
+			r.run(id).Scores[name], r.run(id).Details[name] = value, d
+			if i := slices.IndexFunc(r.table.Columns, func(c Column) bool { return c.Name == name }); i >= 0 {
+				r.table.Columns[i].Signature = d.Signature
+			}
+		})
 }
 
 func (r tableReader) failures(ctx context.Context) error {

@@ -89,6 +89,7 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 
 	want := planned()
 	want.Tables[0].Judges = []Judge{judge}
+	want.Tables[0].Columns[0].Signature = "sig"
 	runs := want.Tables[0].Rows[0].Runs
 	runs[0].State, runs[0].Scores, runs[0].Dev = Done, map[string]float64{"recall": 7}, curve
 	runs[1].State, runs[1].Scores = Planned, map[string]float64{}

@@ -83,8 +83,8 @@ func (o *Outbox) Outputs(_ context.Context, id string) ([]corpus.Sentence, error
 }
 
 // ScoreNames is [Log.ScoreNames] for the job's own scorings.
-func (o *Outbox) ScoreNames(_ context.Context, scoring Scoring) ([]string, error) {
-	s, _ := last(o, func(s scored) bool { return s.Scoring == scoring })
+func (o *Outbox) ScoreNames(_ context.Context, scoring Scoring, signature string) ([]string, error) {
+	s, _ := last(o, func(s scored) bool { return s.Scoring == scoring && s.Signature == signature })
 	return slices.Collect(maps.Keys(s.Scores)), nil
 }
 

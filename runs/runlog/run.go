@@ -24,12 +24,19 @@ type Run struct {
 	Precision experiments.Precision
 	Device    experiments.Device
 	Stage     string
+	// Recipe is shared by the runs that differ only in their seed, their precision, their
+	// Kernel or their Inputs.
+	Recipe, Kernel string
+	Inputs         Inputs
 
 	// The log fills in the rest when it is read.
 
 	State State
 	// Build names the program that last worked on the run. It is empty until one starts.
 	Build string
+	// Changed and Disputed say why a finished run is [Stale]: which of its files has
+	// changed, and what a verification has found different.
+	Changed, Disputed string
 	// Errors says why the run, or the scoring of it, failed.
 	Errors  []string
 	Scores  map[string]float64
@@ -38,17 +45,35 @@ type Run struct {
 	Dev []Point
 }
 
+// runColumns are those that [Run.fields] reads.
+const runColumns = `id, work, method, version, settings, level, seed, precision, device, stage, recipe, kernel, inputs,
+	` + stateColumn + `, coalesce(build, ''), changed, disputed`
+
+const stateColumn = `iif(state = 'done' AND changed || disputed != '', 'stale', state)`
+
+func (r *Run) fields() []any {
+	return []any{
+		&r.ID, &r.Work, &r.Method, &r.Version, asJSON(&r.Settings), &r.Control, &r.Seed, &r.Precision, &r.Device, &r.Stage, &r.Recipe, &r.Kernel, &r.Inputs.ID,
+		&r.State, &r.Build, &r.Changed, &r.Disputed,
+	}
+}
+
 // State says how far a run has got.
 type State string
 
-// The states of a run. Done means that its outputs are stored.
+// The states of a run. Done means that its outputs are stored. So are those of a Stale
+// run, but they may not be what its system writes now.
 const (
 	Planned     State = "planned"
 	Running     State = "running"
 	Interrupted State = "interrupted"
 	Failed      State = "failed"
 	Done        State = "done"
+	Stale       State = "stale"
 )
+
+// HasOutputs says whether the run has finished.
+func (s State) HasOutputs() bool { return s == Done || s == Stale }
 
 // A Point is one value of a learning curve.
 type Point struct {

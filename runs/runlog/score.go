@@ -29,32 +29,40 @@ type Judge struct {
 	Audit     []experiments.Check
 }
 
-// ScoreNames lists the scores that are stored for a scoring.
-func (l *Log) ScoreNames(ctx context.Context, s Scoring) ([]string, error) {
-	return l.column(ctx, `SELECT name FROM scores WHERE (run, metric, version) = (?, ?, ?)`, s.Run, s.Metric, s.Version)
+// ScoreNames lists the scores that are stored for a scoring, by the judge with a signature.
+func (l *Log) ScoreNames(ctx context.Context, s Scoring, signature string) ([]string, error) {
+	return l.column(ctx, `SELECT name FROM scores WHERE (run, metric, version, signature) = (?, ?, ?, ?)`, s.Run, s.Metric, s.Version, signature)
 }
 
 // An Inventory lists the stored results. The zero value lists none.
 type Inventory struct {
-	Done    map[string]bool      // by run
-	Scores  map[Scoring][]string // their names
+	Done    map[string]bool // by run
+	Scores  map[Scoring][]StoredScore
 	Timings map[Likeness]Timing
+}
+
+// A StoredScore says which judge has given a score.
+type StoredScore struct {
+	Name, Signature string
+	// Turn is highest for the judge that was prepared last.
+	Turn int
 }
 
 // Inventory lists the stored results.
 func (l *Log) Inventory(ctx context.Context) (Inventory, error) {
-	inventory := Inventory{Done: map[string]bool{}, Scores: map[Scoring][]string{}}
+	inventory := Inventory{Done: map[string]bool{}, Scores: map[Scoring][]StoredScore{}}
 	var (
-		s    Scoring
-		name string
+		s     Scoring
+		score StoredScore
 	)
 	err := l.each(ctx, `SELECT id FROM runs WHERE state = 'done'`, nil, []any{&s.Run},
 		func() { inventory.Done[s.Run] = true })
 	if err != nil {
 		return inventory, err
 	}
-	err = l.each(ctx, `SELECT run, metric, version, name FROM scores`, nil, []any{&s.Run, &s.Metric, &s.Version, &name},
-		func() { inventory.Scores[s] = append(inventory.Scores[s], name) })
+	err = l.each(ctx, `SELECT run, metric, version, name, signature, turn FROM scores JOIN (SELECT signature, turn FROM judges) USING (signature)`, nil,
+		[]any{&s.Run, &s.Metric, &s.Version, &score.Name, &score.Signature, &score.Turn},
+		func() { inventory.Scores[s] = append(inventory.Scores[s], score) })
 	if err == nil {
 		inventory.Timings, err = l.timings(ctx)
 	}

@@ -39,6 +39,8 @@ type Ticket struct {
 	Threads int
 	// Steps has the keys of the job's steps.
 	Steps []string
+	// Runs has the runs of those steps, as the log knows them.
+	Runs []runlog.Known
 	// Needs has, by work, the jobs that this one waits for.
 	Needs map[string]runlog.Job
 
@@ -49,7 +51,7 @@ func (s *Submission) writeTicket(ctx context.Context, dir string, b bundle) erro
 	c := s.cluster
 	t := Ticket{
 		Request: c.Request, Folders: c.Folders, Kernel: c.Plan.Machine.Kernel,
-		Device: kindOf(b).device, Threads: max(c.Threads, 1), Needs: map[string]runlog.Job{},
+		Device: kindOf(b).device, Threads: max(c.Threads, 1), Runs: c.Plan.Recalled(b), Needs: map[string]runlog.Job{},
 	}
 	for _, step := range b {
 		t.Steps = append(t.Steps, step.Key)
@@ -135,6 +137,7 @@ func (t Ticket) execute(ctx context.Context, p *runs.Plan, outbox runs.Store, wa
 
 // stepsOf picks the job's steps from the plan, with the judges that they load.
 func (t Ticket) stepsOf(ctx context.Context, p *runs.Plan) ([]*runs.Step, error) {
+	p.Recall(t.Runs)
 	all := p.Pending(runlog.Inventory{}, t.Folders, nil)
 	var own []*runs.Step
 	for _, key := range t.Steps {

@@ -3,6 +3,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -42,7 +43,7 @@ type program struct {
 
 func (s *system) in(env *experiments.Env) (program, error) {
 	work, err := filepath.Abs(env.Dir)
-	return program{s, env, work}, err
+	return program{s, env, work}, cmp.Or(err, s.Env.check())
 }
 
 func (p program) Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {

@@ -17,28 +17,18 @@ func (s *system) Locate(setting, dir string) {
 	}
 }
 
-// script matches system.py, but not an interpreter such as .venv/bin/python3.12.
-var script = regexp.MustCompile(`\.\pL+$`)
+// interpreter matches programs that differ from one machine to the next, and only run the user's own.
+var interpreter = regexp.MustCompile(`^((python|pypy|perl|ruby|lua|php)[\d.]*|(ba|da|z|k)?sh|env|node|deno|bun|npm|npx|Rscript|julia|java|go|cargo|make|uv|poetry|conda|[gm]?awk|sed|jq)$`)
 
-// Files lists what the command names, and what the settings add. Where they add
-// nothing, it lists the scripts that the command's script is likely to import.
-func (s *system) Files(string, uint64) ([]string, error) {
-	files := s.named()
-	if i := slices.IndexFunc(files, script.MatchString); i >= 0 && len(s.Uses) == 0 {
-		siblings, err := siblingsOf(files[i])
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, siblings...)
-	}
-	for _, path := range s.Uses {
-		files = append(files, experiments.Resolve(s.Dir, path))
-	}
-	// A program that is not installed fails its own runs, and no others.
-	if installed, err := exec.LookPath(s.Command[0]); err == nil && filepath.Base(s.Command[0]) == s.Command[0] {
-		files = append(files, installed)
-	}
-	return files, nil
+// Folder lists what the command and the settings name, and what the program is likely to read besides.
+func (s *system) Folder() (string, []string, error) {
+	files := slices.Concat(withoutWritten(s.Dir, s.survey()), s.used(), s.installed())
+	return s.Dir, slices.DeleteFunc(files, func(path string) bool { return interpreter.MatchString(filepath.Base(path)) && !isFolder(path) }), nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // named lists the files that the command names, and the folders below Dir. Dir
@@ -58,15 +48,38 @@ func (s *system) named() []string {
 	return files
 }
 
-// siblingsOf lists the files in a file's folder that have its extension.
-func siblingsOf(path string) ([]string, error) {
-	dir, extension := filepath.Dir(path), filepath.Ext(path)
-	entries, err := os.ReadDir(dir)
-	var siblings []string
-	for _, e := range entries {
-		if filepath.Ext(e.Name()) == extension && !strings.HasPrefix(e.Name(), ".") {
-			siblings = append(siblings, filepath.Join(dir, e.Name()))
+func (s *system) used() (files []string) {
+	for _, path := range s.Uses {
+		files = append(files, experiments.Resolve(s.Dir, path))
+	}
+	return files
+}
+
+// installed is empty for a program that is not installed, which fails its own runs and no others.
+func (s *system) installed() []string {
+	if path, err := exec.LookPath(s.Command[0]); err == nil && filepath.Base(s.Command[0]) == s.Command[0] {
+		return []string{path}
+	}
+	return nil
+}
+
+// script matches system.py, but not an interpreter such as .venv/bin/python3.12.
+var script = regexp.MustCompile(`\.\pL+$`)
+
+// FormerFiles lists what the first release watched, so that its runs are found again.
+func (s *system) FormerFiles() ([]string, error) {
+	files := s.named()
+	if i := slices.IndexFunc(files, script.MatchString); i >= 0 && len(s.Uses) == 0 {
+		dir, extension := filepath.Dir(files[i]), filepath.Ext(files[i])
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			if filepath.Ext(e.Name()) == extension && !strings.HasPrefix(e.Name(), ".") {
+				files = append(files, filepath.Join(dir, e.Name()))
+			}
 		}
 	}
-	return siblings, err
+	return slices.Concat(files, s.used(), s.installed()), nil
 }

@@ -38,6 +38,7 @@ func (p program) run(ctx context.Context, s step, lines []corpus.Instance, a *an
 	if err != nil {
 		return err
 	}
+	defer p.system.noteWrites()()
 	err = p.execute(ctx, input, stderr, a)
 	if flush(); err == nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), os.Remove(input.Name()))

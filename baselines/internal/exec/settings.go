@@ -13,10 +13,12 @@ type system struct {
 	// Dir is where the program starts, and what Command and Uses are relative to.
 	Dir string `json:"dir"`
 	// Uses lists the files and folders that the program reads.
-	Uses            []string `json:"files"`
-	Fits            bool     `json:"fit"`
-	Deterministic   bool     `json:"deterministic"`
-	ReferenceRecord bool     `json:"reference_record"`
+	Uses []string `json:"files"`
+	// Env lists the environment variables that its outputs depend on.
+	Env             variables `json:"env,omitempty"`
+	Fits            bool      `json:"fit"`
+	Deterministic   bool      `json:"deterministic"`
+	ReferenceRecord bool      `json:"reference_record"`
 	// Timeout bounds each step.
 	Timeout duration `json:"timeout"`
 	// Settings is the program's own business.

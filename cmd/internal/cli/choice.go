@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,11 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ctrltext/ctrltext/cmd/internal/progress"
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -43,40 +46,61 @@ func (a Program) findRun(ctx context.Context, stderr io.Writer, choice runChoice
 		return runs.Finished{}, err
 	}
 	defer log.Close()
-	f, _, err := a.findLogged(ctx, stderr, log, choice)
+	f, err := a.findLogged(ctx, stderr, log, choice)
 	if err != nil {
 		return f, err
 	}
 	if f.Method.ReadyMade {
 		return f, fmt.Errorf("%s holds ready-made sentences, and can write no others", choice.system)
 	}
-	f.Machine, err = a.machine(choice.device)
+	err = a.equip(&f, stderr, choice.device)
 	return f, err
 }
 
-// findLogged finds a finished run and its table, and loads the data that it learnt from.
-func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.Log, choice runChoice) (f runs.Finished, table runlog.Table, err error) {
-	f.Out = choice.out
+// equip gives a finished run what it needs to write, or to be done again, on this host.
+func (a Program) equip(f *runs.Finished, stderr io.Writer, device experiments.Device) error {
+	machine, machineErr := a.machine(device)
+	cache, cacheErr := cacheDir()
+	f.Machine, f.Cache, f.Catalog = machine, cache, a.Catalog
+	f.Tell = func(message string) { fmt.Fprintln(stderr, message) }
+	f.Execute = func(ctx context.Context, log runs.Store, steps []*runs.Step) error {
+		defer collectGarbageSooner(machine.Device)()
+		display := progress.New(stderr)
+		defer display.Close()
+		return local.Executor{Log: log, Machine: machine, Limits: local.LimitsOn(machine, 0, 0), Watcher: progress.NewWatcher(display, steps)}.Execute(ctx, steps)
+	}
+	return cmp.Or(machineErr, cacheErr)
+}
+
+// findLogged finds a finished run, and loads the data that it learnt from.
+func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.Log, choice runChoice) (f runs.Finished, err error) {
+	f.Out, f.Name = choice.out, choice.system
+	a.markStale(ctx, stderr, log)
 	experiment, err := log.Experiment(ctx, choice.experiment)
 	if err != nil {
-		return f, table, err
+		return f, err
 	}
+	var table runlog.Table
 	if table, f.Data, err = a.findTable(ctx, stderr, choice, experiment.Tables); err != nil {
-		return f, table, err
+		return f, err
 	}
 	if err := f.Data.CheckControl(corpus.Control(choice.level)); err != nil {
-		return f, table, fmt.Errorf("--level: %w", err)
+		return f, fmt.Errorf("--level: %w", err)
 	}
 	row, err := choice.row(table)
 	if err != nil {
-		return f, table, err
+		return f, err
 	}
 	if f.Run, err = choice.run(row); err != nil {
-		return f, table, err
+		return f, err
 	}
+	if f.Outputs, err = log.Outputs(ctx, f.Run.ID); err != nil {
+		return f, err
+	}
+	f.Columns = table.Columns
 	f.Method, err = a.Method(f.Run.Method)
 	f.Method.NeedsReferenceRecord = row.NeedsReferenceRecord
-	return f, table, err
+	return f, err
 }
 
 func (a Program) findTable(ctx context.Context, stderr io.Writer, c runChoice, tables []runlog.Table) (runlog.Table, *corpus.Dataset, error) {
@@ -130,7 +154,7 @@ func (c runChoice) row(table runlog.Table) (runlog.Row, error) {
 func (c runChoice) run(row runlog.Row) (*runlog.Run, error) {
 	var states []string
 	for _, run := range row.Runs {
-		if run.State == runlog.Done && (!c.given("seed") || run.Seed == nil || *run.Seed == c.seed) {
+		if run.State.HasOutputs() && (!c.given("seed") || run.Seed == nil || *run.Seed == c.seed) {
 			return run, nil
 		}
 		state := "its run"

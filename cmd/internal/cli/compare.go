@@ -9,7 +9,7 @@ import (
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-func compareCommand() *cobra.Command {
+func (a Program) compareCommand() *cobra.Command {
 	var q render.Question
 	c := &cobra.Command{
 		Use:   "compare A B",
@@ -22,7 +22,7 @@ func compareCommand() *cobra.Command {
 	c.Flags().StringVar(&q.Dataset, "dataset", "", "compare on this dataset only")
 	c.Flags().IntVar(&q.Examples, "examples", 3, "how many of the sentences that differ most to show")
 	c.Flags().StringVar(&q.Metric, "metric", "", "the score that ranks those sentences (default: the first)")
-	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
+	return a.onResults(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		q.A, q.B = args[0], args[1]
 		return render.Compare(ctx, c.OutOrStdout(), log, q)
 	})

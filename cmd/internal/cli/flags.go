@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -79,6 +80,21 @@ func onLog(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, arg
 		return work(c.Context(), log, args)
 	}
 	return c
+}
+
+// onResults is [onLog] for a command that shows results, and so must know which are stale.
+func (a Program) onResults(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, args []string) error) *cobra.Command {
+	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
+		a.markStale(ctx, c.ErrOrStderr(), log)
+		return work(ctx, log, args)
+	})
+}
+
+// markStale only warns if it fails, since a log that cannot be written can still be read.
+func (a Program) markStale(ctx context.Context, stderr io.Writer, log *runlog.Log) {
+	if err := runs.MarkStale(context.WithoutCancel(ctx), log, a.Catalog); err != nil {
+		fmt.Fprintln(stderr, "ctrltext: files have changed or moved, so some results may be stale, but the log cannot say so:", err)
+	}
 }
 
 func outFlag(c *cobra.Command, dir *string) {

@@ -96,9 +96,9 @@ func (a Program) Root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), reportCommand(), compareCommand(), a.scoreCommand(), a.dataCommand())
+	root.AddCommand(a.runCommand(), a.reportCommand(), a.compareCommand(), a.scoreCommand(), a.dataCommand())
 	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), rateCommand())
-	root.AddCommand(statusCommand(), a.verifyCommand(), cleanCommand(), a.jobCommand(), a.benchCommand())
+	root.AddCommand(a.statusCommand(), a.verifyCommand(), cleanCommand(), a.jobCommand(), a.benchCommand())
 	a.addCompletions(root)
 	return root
 }

@@ -16,7 +16,7 @@ var writers = map[string]func(render.Report, io.Writer) error{
 	"csv": render.Report.WriteCSV, "json": render.Report.WriteJSON,
 }
 
-func reportCommand() *cobra.Command {
+func (a Program) reportCommand() *cobra.Command {
 	format := "text"
 	c := &cobra.Command{
 		Use:     "report NAME",
@@ -25,7 +25,7 @@ func reportCommand() *cobra.Command {
 		Args:    oneArgument,
 	}
 	choiceFlag(c, "format", &format, "html writes the page and prints its path", "text", "html", "md", "latex", "csv", "json")
-	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
+	return a.onResults(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		if format == "html" {
 			page := newPublisher(ctx, log, args[0])
 			_, err := page.refresh(ctx)

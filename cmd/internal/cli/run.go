@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type invocation struct {
 	cluster        clusterOptions
 	plan           *runs.Plan
 	only           []string
+	replace        bool
+	markStale      func(*runlog.Log)
 	folders        runs.Folders
 	machine        runs.Machine
 	limits         local.Limits
@@ -49,7 +52,8 @@ func (a Program) newInvocation(c *cobra.Command, o runOptions) (*invocation, err
 	}
 	j := &invocation{
 		name: s.Name, request: o.request, cluster: o.cluster, folders: runs.Folders{Out: o.out},
-		stdout: c.OutOrStdout(), stderr: c.ErrOrStderr(),
+		stdout: c.OutOrStdout(), stderr: c.ErrOrStderr(), replace: o.replace,
+		markStale: func(log *runlog.Log) { a.markStale(c.Context(), c.ErrOrStderr(), log) },
 	}
 	if len(o.only) > 0 {
 		if j.only, err = s.Select(o.only); err != nil {
@@ -91,6 +95,7 @@ func (j *invocation) preview(ctx context.Context) error {
 	if err == nil {
 		defer log.Close()
 		stored, err = log.Inventory(ctx)
+		err = cmp.Or(err, j.plan.RecallFrom(ctx, log))
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -142,8 +147,12 @@ func (j *invocation) run(ctx context.Context) error {
 		return err
 	}
 	defer log.Close()
-	if err := j.plan.Save(ctx, log); err != nil {
+	notes, err := j.plan.Save(ctx, log, runs.Saving{Only: j.only, Replace: j.replace})
+	if err != nil {
 		return err
+	}
+	for _, note := range notes {
+		fmt.Fprintln(j.stderr, note)
 	}
 	page, execute := newPublisher(ctx, log, j.name), j.runHere
 	if j.cluster.on == onSlurm {
@@ -153,6 +162,7 @@ func (j *invocation) run(ctx context.Context) error {
 	if _, some := errors.AsType[local.Failure](failure); failure != nil && !some && ctx.Err() == nil {
 		return failure // The work did not start, so the tables have no news.
 	}
+	j.markStale(log)
 	report, err := page.refresh(ctx)
 	if err == nil {
 		err = report.WriteText(j.stdout)
@@ -174,9 +184,18 @@ func (j *invocation) runHere(ctx context.Context, log *runlog.Log, page publishe
 		return nil
 	}
 	defer collectGarbageSooner(j.machine.Device)()
-	return j.follow(ctx, steps, page, func(w local.Watcher) error {
+	execute := func(w local.Watcher) error {
 		return local.Executor{Log: log, Machine: j.machine, Limits: j.limits, Watcher: w}.Execute(ctx, steps)
-	})
+	}
+	failure := j.follow(ctx, steps, page, execute)
+	if stored, err = log.Inventory(ctx); err != nil {
+		return cmp.Or(failure, err)
+	}
+	if steps = runs.Rescorings(j.plan.Pending(stored, j.folders, j.only)); len(steps) == 0 {
+		return failure
+	}
+	fmt.Fprintln(j.stderr, "The judge of some earlier scores is not here, so their runs are scored by the present one too.")
+	return cmp.Or(failure, j.follow(ctx, steps, page, execute))
 }
 
 // collectGarbageSooner is for training. Models are most of the heap and make little
@@ -206,12 +225,12 @@ func (j *invocation) follow(ctx context.Context, steps []*runs.Step, page publis
 }
 
 type runOptions struct {
-	out           string
-	jobs, threads int
-	only          []string
-	dryRun        bool
-	request       slurm.Request
-	cluster       clusterOptions
+	out             string
+	jobs, threads   int
+	only            []string
+	dryRun, replace bool
+	request         slurm.Request
+	cluster         clusterOptions
 }
 
 func (a Program) runCommand() *cobra.Command {
@@ -244,6 +263,7 @@ func (a Program) runCommand() *cobra.Command {
 	setFlag(c, &o.request.Set)
 	deviceFlag(c, &o.request.Device)
 	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work and estimate its time")
+	c.Flags().BoolVar(&o.replace, "replace", false, "make the experiment this plan and nothing more, even if another spec has its name")
 	o.cluster.addFlags(c)
 	return c
 }

@@ -16,17 +16,17 @@ import (
 	"github.com/ctrltext/ctrltext/runs/slurm"
 )
 
-func statusCommand() *cobra.Command {
+func (a Program) statusCommand() *cobra.Command {
 	var all, asJSON bool
 	c := &cobra.Command{
 		Use:     "status [NAME]",
-		Short:   "Show which runs are done, running, interrupted or failed, and why",
+		Short:   "Show which runs are done, running, interrupted, failed or stale, and why",
 		Example: "  ctrltext status\n  ctrltext status paper --all",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	c.Flags().BoolVar(&all, "all", false, "list every run, and not only those that are running or have stopped")
 	c.Flags().BoolVar(&asJSON, "json", false, "print every run as {experiment, dataset, system, seed, run, state, reason, log}")
-	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
+	return a.onResults(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		jobs, statuses := poll(c, log), []folder.Status{}
 		standings, err := log.Standings(ctx)
 		if err != nil {
@@ -58,7 +58,7 @@ func poll(c *cobra.Command, log *runlog.Log) map[string]runlog.Job {
 
 // The states in the order that they are counted in. Runs in the first few are always listed.
 var (
-	listedStates = []runlog.State{runlog.Running, runlog.Interrupted, runlog.Failed}
+	listedStates = []runlog.State{runlog.Running, runlog.Interrupted, runlog.Failed, runlog.Stale}
 	allStates    = slices.Concat([]runlog.State{runlog.Done, folder.Unscored}, listedStates, []runlog.State{folder.Queued, runlog.Planned})
 )
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,10 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ctrltext/ctrltext/cmd/internal/progress"
-	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/check"
-	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -21,7 +19,7 @@ func (a Program) verifyCommand() *cobra.Command {
 		Use:   "verify NAME --system S",
 		Short: "Do a stored run again from its logged settings, and compare",
 		Long: "Do a stored run again from its logged settings, and compare its outputs and scores.\n\n" +
-			"It trains from the start, and leaves the stored run as it is. The exit status is 0 only if all match.",
+			"It trains from the start, and a run that differs shows as stale from then on. The exit status is 0 only if all match.",
 		Example: `  ctrltext verify reproduce --dataset nba --system lstm+cover --seed 2`,
 		Args:    oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
@@ -38,33 +36,24 @@ func (a Program) verifyCommand() *cobra.Command {
 	return c
 }
 
-func (a Program) verify(ctx context.Context, stderr io.Writer, choice runChoice) (_ check.Findings, err error) {
-	v := check.Verification{Catalog: a.Catalog, System: choice.system}
-	if v.Log, err = runlog.Open(ctx, choice.out); err != nil {
+func (a Program) verify(ctx context.Context, stderr io.Writer, choice runChoice) (check.Findings, error) {
+	log, err := runlog.Open(ctx, choice.out)
+	if err != nil {
 		return check.Findings{}, err
 	}
-	defer v.Log.Close()
-	var table runlog.Table
-	if v.Finished, table, err = a.findLogged(ctx, stderr, v.Log, choice); err != nil {
+	defer log.Close()
+	f, err := a.findLogged(ctx, stderr, log, choice)
+	if err != nil {
 		return check.Findings{}, err
 	}
-	if choice.device == "" {
-		choice.device = v.Run.Device
-	}
-	if v.Machine, err = a.machine(choice.device); err != nil {
+	if err := a.equip(&f, stderr, cmp.Or(choice.device, f.Run.Device)); err != nil {
 		return check.Findings{}, err
 	}
-	if v.Cache, err = cacheDir(); err != nil {
-		return check.Findings{}, err
+	findings, err := check.Verification{Finished: f, Log: log}.Do(ctx)
+	if err == nil && findings.Dispute != f.Run.Disputed {
+		_, err = newPublisher(ctx, log, choice.experiment).refresh(ctx)
 	}
-	v.Columns = table.Columns
-	v.Execute = func(ctx context.Context, log *runlog.Log, steps []*runs.Step) error {
-		defer collectGarbageSooner(v.Machine.Device)()
-		display := progress.New(stderr)
-		defer display.Close()
-		return local.Executor{Log: log, Machine: v.Machine, Limits: local.LimitsOn(v.Machine, 0, 0), Watcher: progress.NewWatcher(display, steps)}.Execute(ctx, steps)
-	}
-	return v.Do(ctx)
+	return findings, err
 }
 
 func writeFindings(w io.Writer, f check.Findings) (err error) {
@@ -78,6 +67,9 @@ func writeFindings(w io.Writer, f check.Findings) (err error) {
 	}
 	for _, change := range f.Changes {
 		fmt.Fprintln(w, "changed:", change)
+	}
+	if f.Dispute != "" {
+		fmt.Fprintln(w, "The run now shows as stale, and `ctrltext run` does it again.")
 	}
 	return err
 }

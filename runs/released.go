@@ -1,0 +1,59 @@
+package runs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/runs/runlog"
+)
+
+// A formerFileUser can list the files that the first release took it to depend on.
+type formerFileUser interface {
+	FormerFiles() ([]string, error)
+}
+
+// wasReleasedAs says whether a run that has no recipe, as those of the first release, is this one.
+// Its id is worked out as it was then. Files that did not count then must be older than the run.
+func (r *run) wasReleasedAs(k runlog.Known) bool {
+	then := r.identity
+	then.Settings, then.Kernel, then.Precision = r.entry.Settings, k.Kernel, k.Precision
+	if r.files == nil {
+		return then.id() == k.ID
+	}
+	roots, err := r.formerFiles()
+	hash, counted := sha256.New(), map[string]bool{}
+	for _, root := range roots {
+		err = errors.Join(err, walk(root, ".", func(name string, info fs.FileInfo) error {
+			counted[filepath.Join(root, name)] = true
+			fmt.Fprintf(hash, "%q %d\n", name, info.Size())
+			return copyFile(hash, filepath.Join(root, name))
+		}))
+	}
+	if then.Files = hex.EncodeToString(hash.Sum(nil)); err != nil || then.id() != k.ID {
+		return false
+	}
+	started, _ := time.Parse(time.DateTime, k.Started)
+	for _, path := range r.files.paths {
+		if info, err := os.Stat(path); err != nil || !counted[path] && !info.ModTime().Before(started) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *run) formerFiles() ([]string, error) {
+	switch user := r.system().(type) {
+	case formerFileUser:
+		return user.FormerFiles()
+	case experiments.FileUser:
+		return user.Files(r.table.data.Name, seedOf(r.Seed))
+	}
+	return nil, nil
+}

@@ -1,0 +1,121 @@
+package runlog
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+// A Place is where a run stands in an experiment.
+type Place struct {
+	Dataset string `json:"dataset"`
+	System  string `json:"system"`
+	Seed    string `json:"seed"`
+}
+
+func (p Place) String() string {
+	if p.Seed == "" {
+		return p.Dataset + " " + p.System
+	}
+	return p.Dataset + " " + p.System + " seed " + p.Seed
+}
+
+func (r *Run) seedText() string {
+	if r.Seed == nil {
+		return ""
+	}
+	return fmt.Sprint(*r.Seed)
+}
+
+// Places returns the experiment's runs, each with its place, in the order of the tables.
+func (e Experiment) Places(yield func(Place, *Run) bool) {
+	for _, t := range e.Tables {
+		for _, row := range t.Rows {
+			for _, r := range row.Runs {
+				if !yield(Place{t.Dataset, row.System, r.seedText()}, r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Table returns nil for a dataset that has none.
+func (e Experiment) Table(dataset string) *Table {
+	if i := slices.IndexFunc(e.Tables, func(t Table) bool { return t.Dataset == dataset }); i >= 0 {
+		return &e.Tables[i]
+	}
+	return nil
+}
+
+// Without returns the experiment without some runs, and without the rows and tables that this empties.
+func (e Experiment) Without(drop func(Place, *Run) bool) Experiment {
+	var tables []Table
+	for _, t := range e.Tables {
+		var rows []Row
+		for _, row := range t.Rows {
+			row.Runs = slices.DeleteFunc(slices.Clone(row.Runs), func(r *Run) bool { return drop(Place{t.Dataset, row.System, r.seedText()}, r) })
+			if len(row.Runs) > 0 {
+				rows = append(rows, row)
+			}
+		}
+		if t.Rows = rows; len(rows) > 0 {
+			tables = append(tables, t)
+		}
+	}
+	e.Tables = tables
+	return e
+}
+
+// Join returns the experiment with the tables, columns, rows and seeds that only another
+// has. A table of other data stays out, as does a row of other settings. Where both
+// have a run, choose decides.
+func (e Experiment) Join(other Experiment, choose func(own, other *Run) *Run) Experiment {
+	joinRows := func(own, other Row) Row {
+		if own.Runs[0].isLike(other.Runs[0]) {
+			own.Runs = unite(own.Runs, other.Runs, (*Run).seedText, choose)
+		}
+		return own
+	}
+	e.Tables = unite(e.Tables, other.Tables, func(t Table) string { return t.Dataset }, func(own, other Table) Table {
+		if own.Hash == other.Hash {
+			own.Columns = unite(own.Columns, other.Columns, func(c Column) string { return c.Name }, Own)
+			own.Rows = unite(own.Rows, other.Rows, func(r Row) string { return r.System }, joinRows)
+		}
+		return own
+	})
+	return e
+}
+
+// Own chooses the first of two.
+func Own[T any](own, _ T) T { return own }
+
+// isLike says whether two runs on the same data may be seeds of one row.
+func (r *Run) isLike(other *Run) bool {
+	if r.Recipe != "" && other.Recipe != "" {
+		return r.Recipe == other.Recipe
+	}
+	return r.Method == other.Method && r.Version == other.Version && r.Control == other.Control && bytes.Equal(r.Settings, other.Settings)
+}
+
+// unite lists own's items and then the rest. If other has them all and more, its order stays.
+func unite[T any](own, other []T, key func(T) string, both func(own, other T) T) []T {
+	all, index := slices.Clone(own), map[string]int{}
+	for i, item := range own {
+		index[key(item)] = i
+	}
+	var inOthersOrder []T
+	for _, item := range other {
+		if i, shared := index[key(item)]; shared {
+			item = both(own[i], item)
+			all[i] = item
+		} else {
+			all = append(all, item)
+		}
+		inOthersOrder = append(inOthersOrder, item)
+	}
+	if len(all) == len(other) && len(all) > len(own) {
+		return inOthersOrder
+	}
+	return all
+}
