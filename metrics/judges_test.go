@@ -131,6 +131,7 @@ func TestExtractor(t *testing.T) {
 func TestClassifier(t *testing.T) {
 	c := newCourt(t, classifier.Metric, "sample-restaurant")
 	c.checkClassifier()
+	c.checkLoops()
 	c.checkConduct()
 	var paraphrased, found int
 	for i, v := range c.verdicts(c.data.Test, metricstest.Human) {
@@ -153,4 +154,24 @@ func TestJudgesOnRealData(t *testing.T) {
 	}
 	t.Run("nba", func(t *testing.T) { newCourt(t, extractor.Metric, "nba").checkExtractor() })
 	t.Run("restaurant", func(t *testing.T) { newCourt(t, classifier.Metric, "restaurant").checkClassifier() })
+}
+
+func (c court) checkLoops() {
+	looping := func(in corpus.Instance) corpus.Sentence { return slices.Repeat(in.Sentence, 10_000/len(in.Sentence)) }
+	mixed := c.verdicts(c.data.Test[:3], func(in corpus.Instance) corpus.Sentence {
+		if slices.Equal(in.Sentence, c.data.Test[1].Sentence) {
+			return looping(in)
+		}
+		return in.Sentence
+	})
+	plain := c.verdicts(c.data.Test[:3], metricstest.Human)
+	if !cmp.Equal(mixed[0], plain[0]) || !cmp.Equal(mixed[2], plain[2]) {
+		c.Error("a looping output changed its neighbours' verdicts")
+	}
+	for _, score := range c.metric.Scores {
+		with, without := score.Value(experiments.Sum(mixed)), score.Value(experiments.Sum(plain))
+		if with == without || (with > without) != score.LowerIsBetter {
+			c.Errorf("a looping output takes %s from %v to %v", score.Name, without, with)
+		}
+	}
 }

@@ -175,7 +175,15 @@ func (c *classifier) Score(ctx context.Context, instances []corpus.Instance, out
 	queries := make([]query, len(instances))
 	for i, in := range instances {
 		old := slices.DeleteFunc(slices.Clone(in.ReferenceRecord), func(t corpus.Tuple) bool { return hasValue(in.Record, t.Value) })
-		queries[i] = query{outputs[i], in.Record, old}
+		if queries[i] = (query{outputs[i], in.Record, old}); judge.Overlong(outputs[i]) {
+			queries[i].sentence = nil
+		}
 	}
-	return c.mark(ctx, queries)
+	verdicts, err := c.mark(ctx, queries)
+	for i, v := range verdicts {
+		if judge.Overlong(outputs[i]) {
+			v.Stats[staleStat] = v.Stats[oldStat]
+		}
+	}
+	return verdicts, err
 }

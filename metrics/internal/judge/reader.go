@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
@@ -148,6 +149,11 @@ func (r *Reader) feed(cases []Case) {
 		}
 	}
 }
+
+// Overlong says that an output is longer than any sentence that a dataset may hold, as one
+// that loops is. A judge gives it the worst marks unread, since reading takes memory by
+// the square of the length.
+func Overlong(output corpus.Sentence) bool { return len(output) > corpus.MaxTokens }
 
 // Chunk is how many outputs to label at once, so that their cases take little memory
 // and other runs get their turn at the Reader.
