@@ -11,9 +11,8 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/memory"
 	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -63,16 +62,13 @@ func (m Machine) KernelFor(accelerated bool) Kernel {
 
 // ThisMachine describes what this process may use, within its container's limits.
 func ThisMachine(kernel Kernel, device experiments.Device) (Machine, error) {
-	memory, err := memlimit.FromSystem()
+	bytes, err := memory.Limit()
 	if err != nil {
-		return Machine{}, fmt.Errorf("reading the size of memory: %w", err)
-	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
-		memory = min(memory, limit)
+		return Machine{}, err
 	}
 	host, err := os.Hostname()
 	return Machine{
-		Host: host, Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0), Memory: int64(memory),
+		Host: host, Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0), Memory: bytes,
 		Kernel: kernel, Device: device,
 	}, err
 }

@@ -1,6 +1,7 @@
 package formal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -37,7 +38,7 @@ func (pretraining) Kind() string { return "formal.pretraining" }
 
 func (p pretraining) Build(ctx context.Context, env *experiments.Env) error {
 	instances, err := p.Training(env)
-	if err != nil {
+	if err = cmp.Or(err, p.checkMemory(env, p.Batch, 0)); err != nil {
 		return err
 	}
 	if err := p.findWords(ctx, env, Inputs(instances)); err != nil {

@@ -92,5 +92,8 @@ func (p OnePhase) Validate() error {
 
 // Train fits a network with these settings.
 func (p OnePhase) Train(ctx context.Context, env *experiments.Env, engine *kernel.Engine, params *nn.Params, objective train.Objective) error {
+	if err := p.checkMemory(env, p.Batch, 0); err != nil {
+		return err
+	}
 	return train.New(env, engine, params, p.Optimizer, train.Budget{Updates: p.Updates, Anneal: true}, objective).Fit(ctx, nil)
 }

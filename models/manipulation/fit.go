@@ -9,6 +9,9 @@ import (
 
 // newTrainer returns a new model, and its trainer.
 func (r Recipe) newTrainer(env *experiments.Env, newObjective func(*Model) Objective) (*Model, *train.Trainer, error) {
+	if err := r.footprint(env.Train).Check(env.Device); err != nil {
+		return nil, nil, err
+	}
 	model, err := newModel(r.Network, env)
 	if err != nil {
 		return nil, nil, err

@@ -70,5 +70,5 @@ func (t *proposedTransformer) Validate() error {
 	if n.Heads < 1 || n.Width%n.Heads != 0 {
 		return fmt.Errorf("heads is %d, but must divide width, which is %d", n.Heads, n.Width)
 	}
-	return errors.Join(t.proposed.Validate(), train.Within("blocks", n.Blocks, 1, 24))
+	return errors.Join(t.proposed.Validate(), train.Within("blocks", n.Blocks, 1, 24), n.checkWeights())
 }
