@@ -1,8 +1,10 @@
 package cmd_test
 
 import (
+	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
@@ -43,6 +45,48 @@ func TestIdentitiesAreThoseOfTheRelease(t *testing.T) {
 			if !keys[id] {
 				t.Errorf("%s no longer has the run or stage %s", name, id)
 			}
+		}
+	}
+}
+
+func TestPluginRunsOfTheReleaseStayFinishedUnlessAFileIsNewer(t *testing.T) {
+	const dir = "/proc/self/cwd" // Their ids held absolute paths.
+	if !runs.Exists(dir) {
+		t.Skip("needs", dir)
+	}
+	data, catalog := corpustest.Load(t, "sample-restaurant"), builtinCatalog()
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS(".", fstest.MapFS{
+		"main.sh": {Data: []byte(". ./lib/words.sh\n")}, "lib/words.sh": {}, "theirs.txt": {Data: []byte("a\n")},
+		"s.yaml": {Data: []byte(`{datasets: sample-restaurant, systems: [
+			{use: exec, with: {command: ./main.sh, dir: ` + dir + `, deterministic: true}}, {use: outputs, with: {file: ` + dir + `/theirs.txt}}]}`)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for started, want := range map[string]string{"2999-01-01 00:00:00": "", "2000-01-01 00:00:00": "exec"} {
+		s, err := spec.Load("s.yaml", catalog)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan, err := runs.NewPlan(s, catalog, []*corpus.Dataset{data}, runs.Machine{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var known []runlog.Known
+		stored := runlog.Inventory{Done: map[string]bool{"73bd4c8554b715b6f4c9": true}} // the human row
+		for i, id := range []string{"55766b6e7bc4dfc9094d", "7050af9bc171dac3f6c1"} {
+			run := runlog.Run{ID: id, Work: id, Method: s.Systems[i].Name, Settings: s.Systems[i].Settings, State: runlog.Done}
+			known, stored.Done[id] = append(known, runlog.Known{Run: run, Data: data.Hash, Started: started}), true
+		}
+		plan.Recall(known)
+		got := ""
+		for _, step := range plan.Pending(stored, runs.Folders{Out: "out", Cache: "cache"}, nil) {
+			if step.Kind == runs.RunSystem {
+				got += strings.TrimPrefix(step.Label, "sample-restaurant ")
+			}
+		}
+		if got != want {
+			t.Errorf("of runs from %s, %q is done again, and not %q", started, got, want)
 		}
 	}
 }

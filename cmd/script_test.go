@@ -87,6 +87,7 @@ func builtinMethod(name string) experiments.Method {
 
 func TestMain(m *testing.M) {
 	app := cli.Program{OpenGPU: func() (string, error) { return "", errors.New("no GPU answers") }}
+	app.Kernel.Name = os.Getenv("KERNEL")
 	app.Catalog = spec.Catalog{
 		Datasets: datasets.Builtin(),
 		Methods: []experiments.Method{
@@ -102,7 +103,7 @@ func TestMain(m *testing.M) {
 			Prepare: func(context.Context, *corpus.Dataset, experiments.Resources) (experiments.Scorer, error) {
 				return length{}, nil
 			},
-		}, rankMetric},
+		}, rankMetric, tasteMetric},
 	}
 	testscript.Main(m, map[string]func(){
 		"ctrltext": func() { os.Exit(app.Main()) },

@@ -117,7 +117,8 @@ func (l *Log) Merge(ctx context.Context, s *Snapshot) (_ Merged, err error) {
 		}
 		for _, table := range tables {
 			if !slices.Contains(notAdded, table) {
-				b.exec(fmt.Sprintf(`INSERT OR IGNORE INTO main.%q SELECT * FROM theirs.%[1]q`, table))
+				// With no WHERE, SQLite copies rows in a way that leaves deferred keys unresolved.
+				b.exec(fmt.Sprintf(`INSERT OR IGNORE INTO main.%q SELECT * FROM theirs.%[1]q WHERE true`, table))
 			}
 		}
 		for _, e := range joined {
