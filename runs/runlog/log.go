@@ -118,7 +118,9 @@ func (l *Log) migrate(ctx context.Context) error {
 	if current > known {
 		return fmt.Errorf("written by a newer ctrltext (schema %d, and this one knows %d); upgrade, or choose another output folder", current, known)
 	}
-	_, err = provider.Up(ctx)
+	if _, err = provider.Up(ctx); err == nil && current > 0 {
+		_, _ = l.db.ExecContext(ctx, `VACUUM`) // This gives back the space of rebuilt tables, if the disk has room to.
+	}
 	return err
 }
 
