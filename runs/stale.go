@@ -1,8 +1,11 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/experiments/spec"
@@ -15,13 +18,13 @@ func MarkStale(ctx context.Context, log *runlog.Log, catalog spec.Catalog) error
 	if err := log.FollowMoves(ctx); err != nil {
 		return err
 	}
-	known, err := log.Known(ctx, "")
+	known, err := log.Readers(ctx)
 	if err != nil {
 		return err
 	}
 	files, changes := newReader(), runlog.Changes{}
 	for _, k := range known {
-		if k.System == "" || k.Inputs.ID == "" || !k.State.HasOutputs() {
+		if k.System == "" || !k.State.HasOutputs() {
 			continue
 		}
 		method, err := catalog.Method(k.Method)
@@ -44,7 +47,10 @@ func MarkStale(ctx context.Context, log *runlog.Log, catalog spec.Catalog) error
 	if len(changes) == 0 {
 		return nil
 	}
-	return log.Add(ctx, changes)
+	if err := log.Add(ctx, changes); err != nil {
+		return fmt.Errorf("%s: %w", cmp.Or(slices.Max(slices.Collect(maps.Values(changes))), "files are again as they were"), err)
+	}
+	return nil
 }
 
 func seedOf(seed *uint64) uint64 {

@@ -44,6 +44,13 @@ type Known struct {
 
 // Known lists all runs, with their places in an experiment, or in any if its name is empty.
 func (l *Log) Known(ctx context.Context, experiment string) ([]Known, error) {
+	return l.known(ctx, experiment, "true")
+}
+
+// Readers lists the runs that have [Inputs], with their places in any experiment.
+func (l *Log) Readers(ctx context.Context) ([]Known, error) { return l.known(ctx, "", "inputs != ''") }
+
+func (l *Log) known(ctx context.Context, experiment, condition string) ([]Known, error) {
 	var (
 		in     Inputs
 		inputs = map[string]Inputs{}
@@ -58,7 +65,7 @@ func (l *Log) Known(ctx context.Context, experiment string) ([]Known, error) {
 	err = l.each(ctx, `
 		SELECT data, coalesce(started, ''), coalesce(dataset, ''), coalesce(system, ''), `+runColumns+` FROM runs
 		LEFT JOIN (SELECT run, dataset, system, min(position) FROM experiment_runs WHERE ? IN (experiment, '') GROUP BY run) ON run = id
-		ORDER BY runs.rowid`, []any{experiment}, append([]any{&k.Data, &k.Started, &k.Dataset, &k.System}, k.fields()...),
+		WHERE `+condition+` ORDER BY runs.rowid`, []any{experiment}, append([]any{&k.Data, &k.Started, &k.Dataset, &k.System}, k.fields()...),
 		func() {
 			k.Inputs = inputs[k.Inputs.ID]
 			all = append(all, k)

@@ -69,21 +69,25 @@ func (e Experiment) Without(drop func(Place, *Run) bool) Experiment {
 
 // Join returns the experiment with the tables, columns, rows and seeds that only another
 // has. A table of other data stays out, as does a row of other settings. Where both
-// have a run, choose decides.
-func (e Experiment) Join(other Experiment, choose func(own, other *Run) *Run) Experiment {
+// have a run, choose decides. Lists that gain keep the other's order, as it is the older.
+func (e Experiment) Join(older Experiment, choose func(own, other *Run) *Run) Experiment {
+	return e.join(older, choose, true)
+}
+
+func (e Experiment) join(other Experiment, choose func(own, other *Run) *Run, otherFirst bool) Experiment {
 	joinRows := func(own, other Row) Row {
 		if own.Runs[0].isLike(other.Runs[0]) {
-			own.Runs = unite(own.Runs, other.Runs, (*Run).seedText, choose)
+			own.Runs = unite(own.Runs, other.Runs, (*Run).seedText, choose, otherFirst)
 		}
 		return own
 	}
 	e.Tables = unite(e.Tables, other.Tables, func(t Table) string { return t.Dataset }, func(own, other Table) Table {
 		if own.Hash == other.Hash {
-			own.Columns = unite(own.Columns, other.Columns, func(c Column) string { return c.Name }, Own)
-			own.Rows = unite(own.Rows, other.Rows, func(r Row) string { return r.System }, joinRows)
+			own.Columns = unite(own.Columns, other.Columns, func(c Column) string { return c.Name }, Own, otherFirst)
+			own.Rows = unite(own.Rows, other.Rows, func(r Row) string { return r.System }, joinRows, otherFirst)
 		}
 		return own
-	})
+	}, otherFirst)
 	return e
 }
 
@@ -98,24 +102,23 @@ func (r *Run) isLike(other *Run) bool {
 	return r.Method == other.Method && r.Version == other.Version && r.Control == other.Control && bytes.Equal(r.Settings, other.Settings)
 }
 
-// unite lists own's items and then the rest. If other has them all and more, its order stays.
-func unite[T any](own, other []T, key func(T) string, both func(own, other T) T) []T {
+// unite returns own's items with those that only other has. If there are any, otherFirst says whose order leads.
+func unite[T any](own, other []T, key func(T) string, both func(own, other T) T, otherFirst bool) []T {
 	all, index := slices.Clone(own), map[string]int{}
 	for i, item := range own {
 		index[key(item)] = i
 	}
-	var inOthersOrder []T
-	for _, item := range other {
+	rank := map[string]int{} // below 0 for other's
+	for j, item := range other {
+		rank[key(item)] = j - len(other)
 		if i, shared := index[key(item)]; shared {
-			item = both(own[i], item)
-			all[i] = item
+			all[i] = both(own[i], item)
 		} else {
 			all = append(all, item)
 		}
-		inOthersOrder = append(inOthersOrder, item)
 	}
-	if len(all) == len(other) && len(all) > len(own) {
-		return inOthersOrder
+	if otherFirst && len(all) > len(own) {
+		slices.SortStableFunc(all, func(a, b T) int { return rank[key(a)] - rank[key(b)] })
 	}
 	return all
 }

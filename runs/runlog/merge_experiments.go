@@ -23,12 +23,12 @@ func (m *merger) joinExperiments(ctx context.Context) (gained []Experiment, _ er
 		if err := cmp.Or(oursErr, theirsErr, studyErr); err != nil {
 			return nil, err
 		}
-		joined := ours.Join(theirs, func(own, other *Run) *Run {
+		joined := ours.join(theirs, func(own, other *Run) *Run {
 			if !own.State.HasOutputs() && other.State.HasOutputs() && own.ID != other.ID {
 				return other
 			}
 			return own
-		})
+		}, false)
 		if joined.Study = cmp.Or(ours.Study, theirs.Study); !reflect.DeepEqual(joined, ours) {
 			gained = append(gained, joined)
 		}

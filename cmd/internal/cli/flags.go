@@ -93,7 +93,7 @@ func (a Program) onResults(c *cobra.Command, work func(ctx context.Context, log 
 // markStale only warns if it fails, since a log that cannot be written can still be read.
 func (a Program) markStale(ctx context.Context, stderr io.Writer, log *runlog.Log) {
 	if err := runs.MarkStale(context.WithoutCancel(ctx), log, a.Catalog); err != nil {
-		fmt.Fprintln(stderr, "ctrltext: files have changed or moved, so some results may be stale, but the log cannot say so:", err)
+		fmt.Fprintln(stderr, "ctrltext: the log cannot be told which results are stale:", err)
 	}
 }
 
