@@ -71,7 +71,7 @@ func (length) Score(_ context.Context, _ []corpus.Instance, outputs []corpus.Sen
 
 // shouting is a plugin's dataset.
 var shouting = experiments.Dataset{
-	Info: corpus.Info{Name: "shouting", Task: corpus.Rewrite, Controls: []corpus.Control{"loud", "louder"}, Metrics: []string{"style_bleu"}},
+	Info: corpus.Info{Name: "shouting", Task: corpus.Rewrite, Controls: []corpus.Control{"loud", "louder"}, Metrics: []string{"input_bleu"}},
 	Load: func(context.Context) (train, dev, test []corpus.Instance, err error) {
 		split := func(text string) []corpus.Instance {
 			return []corpus.Instance{{Input: corpus.Input{Reference: corpus.Fields(text)}, Sentence: corpus.Fields(text + " !")}}
@@ -110,7 +110,7 @@ func TestMain(m *testing.M) {
 		"builtin":  func() { os.Exit(cmd.Builtin().Main()) }, // with the real systems and judges
 		"unjudged": func() { // with the real systems, and only judges that are quick
 			app := cmd.Builtin()
-			app.Metrics = []experiments.Metric{metricstest.Named("style_bleu"), metricstest.Named("verbatim")}
+			app.Metrics = []experiments.Metric{metricstest.Named("style_bleu"), metricstest.Named("verbatim"), metricstest.Named("input_bleu")}
 			app.Datasets = append(app.Datasets, shouting)
 			os.Exit(app.Main())
 		},

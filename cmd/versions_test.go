@@ -94,7 +94,7 @@ func methodFingerprint(t *testing.T, s *spec.Spec) string {
 	return strings.Join(parts, " ")
 }
 
-// metricFingerprint hashes a metric's verdicts on each sample that it usually scores. A
+// metricFingerprint hashes a metric's verdicts on each sample that it usually scores, or else can. A
 // judge makes only its first updates, and its signature holds their weights.
 func metricFingerprint(t *testing.T, metric experiments.Metric) string {
 	var seen strings.Builder
@@ -103,8 +103,10 @@ func metricFingerprint(t *testing.T, metric experiments.Metric) string {
 		fmt.Fprintln(&seen, n, "updates")
 		return slices.Values([]int{0, 1, 2})
 	}
+	usualOn := func(source datasets.Source) bool { return slices.Contains(source.Metrics, metric.Scores[0].Name) }
+	isUsual := slices.ContainsFunc(datasets.Builtin(), usualOn)
 	for _, source := range datasets.Builtin() {
-		if !source.Generated || !slices.Contains(source.Metrics, metric.Scores[0].Name) {
+		if !source.Generated || metric.Needs.Check(source.Info) != nil || isUsual && !usualOn(source) {
 			continue
 		}
 		data := small(t, source.Name)
@@ -114,7 +116,8 @@ func metricFingerprint(t *testing.T, metric experiments.Metric) string {
 			t.Fatal(err)
 		}
 		for _, write := range []func(corpus.Instance) corpus.Sentence{metricstest.Human, metricstest.Copied} {
-			verdicts, err := scorer.Score(t.Context(), data.Test, metricstest.Outputs(data.Test, write))
+			instances, outputs := runs.Read(experiments.Method{Tokenized: true}, data, data.Test, metricstest.Outputs(data.Test, write)).For(scorer)
+			verdicts, err := scorer.Score(t.Context(), instances, outputs)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -125,7 +128,7 @@ func metricFingerprint(t *testing.T, metric experiments.Metric) string {
 		}
 	}
 	if seen.Len() == 0 {
-		t.Fatal("no sample has the metric among its usual ones")
+		t.Fatal("no sample suits the metric")
 	}
 	return hash(seen.String())
 }

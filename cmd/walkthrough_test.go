@@ -94,6 +94,7 @@ func newReader(t *testing.T) reader {
 	}
 	outputs := strings.Repeat("It is a pub .\n", standInTests)
 	files := map[string]string{
+		"train.csv": cafes, "valid.csv": cafes, "test.csv": cafes,
 		"cafes.csv": cafes, "cafes.yaml": "datasets: [cafes]\nsystems: [{use: rule}]\n",
 		"outputs.txt": outputs, "mine.txt": outputs, "theirs/restaurant.1.txt": outputs,
 		"sentences.txt": "The kids tried to buy a big car.\n", "glove.6B.100d.txt": "big 1 0\nlarge 1 1\n",

@@ -3,7 +3,9 @@ package corpus
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
+	"strconv"
 )
 
 // A Dataset is three splits of instances. It is shared between runs, so nothing
@@ -13,9 +15,9 @@ type Dataset struct {
 	Train, Dev, Test []Instance
 	// Hash identifies the instances of all three splits, and any Language.
 	Hash string
-	// PairsHash identifies the pairs (x, y) alone. Judges learn from nothing else,
-	// so datasets that differ only in their references can share them.
-	PairsHash string
+	// PairsHash identifies the pairs (x, y) of all three splits, and TrainHash those of
+	// the first. Judges learn from nothing else, so datasets that share it share them.
+	PairsHash, TrainHash string
 	// Language is nil unless HasLanguage.
 	Language *Language
 	// HeldOut returns more text like the language's. It is for metrics, and no system gets it.
@@ -34,12 +36,18 @@ type Info struct {
 	Task   Task
 	// Controls lists what an input of Rewrite may ask for.
 	Controls []Control
+	// OwnControls marks data whose test inputs each ask for one of them already.
+	OwnControls bool
+	// Written marks data that keeps its ordinary text beside its tokens.
+	Written bool
 	// HasLanguage marks data that comes with general text and a lexicon.
 	HasLanguage bool
 	// Generated marks sample data, which is never shown beside published figures.
 	Generated bool
 	// Unanswered marks data without human sentences y, so its tables have no such row.
 	Unanswered bool
+	// Unpaired marks data that has them for dev and test alone.
+	Unpaired bool
 	// Metrics names the scores that are reported unless a spec chooses others.
 	Metrics []string
 	// ReleasedMask is what the authors' scorer writes in place of a content token,
@@ -47,24 +55,40 @@ type Info struct {
 	ReleasedMask Sentence
 }
 
-// New returns the dataset of the given splits, with its hashes.
+// New returns the dataset of the given splits, with its hashes. It gives the instances their ids.
 func New(info Info, train, dev, test []Instance) *Dataset {
 	d := &Dataset{Info: info, Train: slices.Clip(train), Dev: dev, Test: test}
 	pairs, references := sha256.New(), sha256.New()
 	var buf []byte
-	for _, split := range d.splits() {
-		for _, in := range split {
+	for s, split := range d.splits() {
+		for i, in := range split {
+			split[i].ID = ID(Splits[s], i)
 			buf = appendPair(buf[:0], in.Record, in.Sentence)
 			pairs.Write(buf)
-			buf = appendPair(buf[:0], in.ReferenceRecord, in.Reference)
-			references.Write(append(buf, in.Control...))
+			buf = append(appendPair(buf[:0], in.ReferenceRecord, in.Reference), in.Control...)
+			if info.Written {
+				buf = fmt.Appendf(buf, "%q%q", in.ReferenceText, in.Answers)
+			}
+			references.Write(buf)
 		}
-		pairs.Write([]byte{'\f'})
+		if pairs.Write([]byte{'\f'}); s == 0 {
+			d.TrainHash = hex.EncodeToString(pairs.Sum(nil))
+		}
 	}
 	d.PairsHash = hex.EncodeToString(pairs.Sum(nil))
 	whole := sha256.Sum256(references.Sum(pairs.Sum(nil)))
 	d.Hash = hex.EncodeToString(whole[:])
 	return d
+}
+
+// ID names the instance at a position of a split, which counts from 0.
+func ID(split string, position int) string { return split + "-" + strconv.Itoa(position+1) }
+
+// With returns a copy of the dataset whose hashes also cover something that its results depend on.
+func (d *Dataset) With(hash string) *Dataset {
+	with := *d
+	with.Hash, with.PairsHash, with.TrainHash = HashOf(d.Hash, hash), HashOf(d.PairsHash, hash), HashOf(d.TrainHash, hash)
+	return &with
 }
 
 // Values returns the set of every value in any record, x or x′, of any split.

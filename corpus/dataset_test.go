@@ -51,7 +51,7 @@ func TestStatsAndValues(t *testing.T) {
 		{Split: "test", Instances: 4, Tokens: 6, SentenceLength: 1.5, Types: 1, RecordLength: 1},
 	}
 	wantValues := map[string]bool{"1": true, "2": true, "3": true, "4": true, "5": true, "6": true, "7": true}
-	if diff := cmp.Diff(wantSplits, stats.Splits) + cmp.Diff([]int{1, 1, 2, 3}, overlaps(stats)) + cmp.Diff(wantValues, d.Values()); diff != "" {
+	if diff := cmp.Diff(wantSplits, stats.Splits) + cmp.Diff([]int{1, 1, 2, 3, 1}, overlaps(stats)) + cmp.Diff(wantValues, d.Values()); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
@@ -14,6 +15,9 @@ import (
 type Language struct {
 	// Hash identifies all of it.
 	Hash string
+	// Fetch, unless it is nil, must succeed before the other functions are called. The
+	// harness sees to that for whatever declares that it needs the language.
+	Fetch func(context.Context) error
 	// Text returns general sentences, without their punctuation.
 	Text func() []Sentence
 	// Lexicon returns the senses of words.
@@ -35,9 +39,9 @@ func PerLanguage[T any](derive func(*Language) T) func(*Language) T {
 
 // WithLanguage returns a copy of the dataset whose hashes cover the language.
 func (d *Dataset) WithLanguage(l *Language) *Dataset {
-	with := *d
-	with.Language, with.Hash, with.PairsHash = l, HashOf(d.Hash, l.Hash), HashOf(d.PairsHash, l.Hash)
-	return &with
+	with := d.With(l.Hash)
+	with.Language = l
+	return with
 }
 
 // HashOf identifies some texts together.

@@ -7,6 +7,7 @@ package corpus
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,15 @@ type Tuple struct {
 	Type   string `json:"type"`
 	Value  string `json:"value"`
 	Entity string `json:"entity"`
+}
+
+// Implied returns the value of a fact that sentences put in words of their own, such as
+// ⟨no⟩ for a game without a multiplayer mode. It is no token of any sentence.
+func Implied(meaning string) string { return "⟨" + meaning + "⟩" }
+
+// IsImplied reports whether a value is one of [Implied].
+func IsImplied(value string) bool {
+	return strings.HasPrefix(value, "⟨") && strings.HasSuffix(value, "⟩")
 }
 
 // A Record is the content that a sentence should state.
@@ -30,6 +40,15 @@ func (r Record) Values() []string {
 	return values
 }
 
+// Literal returns the tuples whose values a sentence can hold word for word.
+func (r Record) Literal() Record {
+	implied := func(t Tuple) bool { return IsImplied(t.Value) }
+	if !slices.ContainsFunc(r, implied) {
+		return r
+	}
+	return slices.DeleteFunc(slices.Clone(r), implied)
+}
+
 // A Sentence is a list of tokens, none of which holds white space.
 type Sentence []string
 
@@ -38,8 +57,12 @@ func (s Sentence) String() string { return strings.Join(s, " ") }
 
 // An Input is what a system sees when it generates. It has no field for y.
 type Input struct {
+	// ID names an instance of a dataset by its split and place, as in test-17.
+	ID        string
 	Record    Record   // x
 	Reference Sentence // y′, or the sentence to rewrite
+	// ReferenceText is Reference as it was written, if the dataset is Written.
+	ReferenceText string
 	// ReferenceRecord is x′. When generating, it is nil unless the system
 	// declares that it needs it.
 	ReferenceRecord Record
@@ -47,10 +70,12 @@ type Input struct {
 	Control Control
 }
 
-// An Instance is an input with its human answer, if the dataset has any.
+// An Instance is an input with its human answers, if the dataset has any.
 type Instance struct {
 	Input
-	Sentence Sentence // y
+	Sentence Sentence // y, the first answer
+	// Answers has them all as they were written, if the dataset is Written.
+	Answers []string
 }
 
 // The limits of one pair (x, y). Matching records takes cubic time in their length.

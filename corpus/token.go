@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -36,7 +37,14 @@ func (s Sentence) Lower() Sentence {
 // are in Unicode's composed form (NFC), so that equal text gives equal tokens.
 func Fields(line string) Sentence { return strings.Fields(norm.NFC.String(line)) }
 
-// IsNumber reports whether a token is all digits, as the datasets write numbers.
+var quantity = regexp.MustCompile(`^-?\d+(,\d{3})*(\.\d+)?$`)
+
+// IsQuantity reports whether a token is any number in digits, such as 7, -3, 24.5 or 1,200.
+func IsQuantity(token string) bool {
+	return IsNumber(token) || token != "" && token[0] <= '9' && quantity.MatchString(token)
+}
+
+// IsNumber reports whether a token is all digits, as the papers' datasets write numbers.
 func IsNumber(token string) bool {
 	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return r < '0' || r > '9' })
 }

@@ -21,7 +21,9 @@ type Needs struct {
 	Task corpus.Task
 	// Answers asks for human sentences, and Language for general text and a lexicon.
 	Answers, Language bool
-	Controls          []corpus.Control
+	// Pairs asks for human sentences in the training split.
+	Pairs    bool
+	Controls []corpus.Control
 }
 
 // Check says what a dataset lacks, in words that follow the name of the method or metric.
@@ -29,8 +31,10 @@ func (n Needs) Check(data corpus.Info) error {
 	switch {
 	case n.Task != "" && n.Task != data.Task:
 		return fmt.Errorf("is for the task %q, but the task of %s is %q", n.Task, data.Name, data.Task)
-	case n.Answers && data.Unanswered:
+	case n.Answers && data.Unanswered, n.Pairs && data.Unanswered:
 		return fmt.Errorf("needs human answers, which %s lacks", data.Name)
+	case n.Pairs && data.Unpaired:
+		return fmt.Errorf("needs human answers to learn from, which the training split of %s lacks", data.Name)
 	case n.Language && !data.HasLanguage:
 		return fmt.Errorf("needs general text and a lexicon, which %s lacks", data.Name)
 	}

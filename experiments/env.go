@@ -57,7 +57,8 @@ type Env struct {
 	Resources
 	// Dataset is the name that tables give the data.
 	Dataset string
-	// Train has no sentences y if the method is Unsupervised.
+	Task    corpus.Task
+	// Train has an instance for each human answer. It has no answers if the method is Unsupervised.
 	Train []corpus.Instance
 	// Language is the dataset's, and so may be nil.
 	Language *corpus.Language

@@ -20,7 +20,7 @@ type Metric struct {
 	Needs Needs
 	// Prepare readies the metric for a dataset. A learned judge trains here, on
 	// the training pairs alone, and keeps the result in res.Dir. That folder is
-	// cached by name, version and data, and is locked during the call.
+	// cached by name, version and training pairs, and is locked during the call.
 	Prepare func(ctx context.Context, data *corpus.Dataset, res Resources) (Scorer, error)
 	// Probeable is as for a [Method].
 	Probeable bool
@@ -58,6 +58,12 @@ type Scorer interface {
 	// weights, as in "blocks:3|judge:1a2b3c4d". The harness adds the metric's name
 	// and version and the hash of the data.
 	Signature() string
+}
+
+// A TextScorer is a Scorer that may ask for ordinary text in place of tokens. Its outputs
+// are then split at their spaces alone, and its instances have ReferenceText and Answers.
+type TextScorer interface {
+	ReadsText() bool
 }
 
 // An Audited scorer has measured its own accuracy on the test split.

@@ -69,6 +69,9 @@ type Method struct {
 	IgnoresDev bool
 	// ReadyMade methods hold answers to the test split, and can write no others.
 	ReadyMade bool
+	// Tokenized methods write the dataset's own tokens, so their outputs are scored as they
+	// stand. Any other's may be ordinary text, and are read into tokens first.
+	Tokenized bool
 	// Accelerated methods run on the device that the user chooses, others on the CPU.
 	Accelerated bool
 	// Probeable methods do all their long loops through [Resources.Range], so the
@@ -131,11 +134,17 @@ type Estimator interface {
 	Estimate(size Size, precision Precision) time.Duration
 }
 
-// Size is what an estimate needs to know of a dataset.
+// A Sizer is a System with defaults that follow the data. They are settled before a run gets its identity.
+type Sizer interface {
+	SizeFor(size Size)
+}
+
+// Size is what estimates and defaults need to know of a dataset.
 type Size struct {
 	Train, Dev, Test int     // instances; Dev counts those in Env.Dev
 	Words            int     // distinct tokens in the training sentences
 	SentenceLength   float64 // mean tokens
+	LongSentence     int     // the tokens that 999 in 1,000 stay within
 	RecordLength     float64 // mean tuples
 }
 

@@ -1,8 +1,10 @@
 package metrics_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -172,6 +174,32 @@ func (c court) checkLoops() {
 		with, without := score.Value(experiments.Sum(mixed)), score.Value(experiments.Sum(plain))
 		if with == without || (with > without) != score.LowerIsBetter {
 			c.Errorf("a looping output takes %s from %v to %v", score.Name, without, with)
+		}
+	}
+}
+
+func TestDecimalsAndNegativeNumbersAreFacts(t *testing.T) {
+	t.Parallel()
+	var all []corpus.Instance
+	for i := range 60 {
+		rate, change := fmt.Sprintf("%d.%d", i, 1+i%9), fmt.Sprint(-1-i)
+		all = append(all, corpustest.Instance("Ann: who=Ann rate="+rate+" change="+change, "Ann averages "+rate+" with a change of "+change, "", ""))
+	}
+	data, res := corpus.New(corpus.Info{}, all[:50], nil, all[50:]), experiments.Resources{Dir: t.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}}
+	metric := metricstest.Named("extractor")
+	scorer, err := metric.Prepare(t.Context(), data, res)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		number, instead string
+		want            float64
+	}{{"none", "", 100}, {`\d+\.\d`, "99.9", 50}, {"-", "", 50}} {
+		verdicts, err := scorer.Score(t.Context(), data.Test, metricstest.Outputs(data.Test, func(in corpus.Instance) corpus.Sentence {
+			return corpus.Fields(regexp.MustCompile(c.number).ReplaceAllString(in.Sentence.String(), c.instead))
+		}))
+		if recall := metric.Scores[1].Value(experiments.Sum(verdicts)); err != nil || recall != c.want {
+			t.Errorf("with %q for %s: recall %v, want %v (%v)", c.instead, c.number, recall, c.want, err)
 		}
 	}
 }

@@ -4,10 +4,12 @@ package metrics
 import (
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/internal/bleu"
+	"github.com/ctrltext/ctrltext/metrics/internal/chrf"
 	"github.com/ctrltext/ctrltext/metrics/internal/classifier"
 	"github.com/ctrltext/ctrltext/metrics/internal/extractor"
 	"github.com/ctrltext/ctrltext/metrics/internal/formality"
 	"github.com/ctrltext/ctrltext/metrics/internal/perplexity"
+	"github.com/ctrltext/ctrltext/metrics/internal/sari"
 	"github.com/ctrltext/ctrltext/metrics/internal/style"
 	"github.com/ctrltext/ctrltext/metrics/internal/verbatim"
 )
@@ -28,6 +30,8 @@ func All() []experiments.Metric {
 		formality.FleschKincaid,
 		formality.HeldOutPerplexity,
 		bleu.Answers,
+		chrf.Metric,
+		sari.Metric,
 		bleu.Input,
 	}
 }

@@ -80,6 +80,8 @@ var StatisticsHeader = []string{"p (Holm)", "Seed error", "Sampling error"}
 // Doubt says why a row's scores may not stand for its system, if there is a reason.
 func (r Row) Doubt() string {
 	switch {
+	case r.Misfits():
+		return r.System + "'s outputs do not fit their inputs"
 	case slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.N < c.Planned }):
 		return r.System + " has unfinished runs"
 	case r.StillRising():

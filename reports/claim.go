@@ -25,7 +25,7 @@ func (v Verdict) rank() int { return slices.Index([]Verdict{Contradicted, Inconc
 
 // ClaimsNote explains the verdicts.
 const ClaimsNote = "A claim is supported if all its comparisons favour it at p < 0.05, and contradicted if any goes against it. " +
-	"A comparison is inconclusive if a system in it was still learning, has unfinished runs or has only one seed. " +
+	"A comparison is inconclusive if a system in it was still learning, has unfinished runs, has only one seed, or has outputs that do not fit their inputs. " +
 	"Changes are in the score's own units. Intervals cover both seeds and test instances; p is Holm-corrected within a claim, and intervals are not."
 
 // A Claim is one of a spec's claims, tried on each dataset that reports its scores.

@@ -3,6 +3,8 @@ package reports
 import (
 	"context"
 
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -27,4 +29,14 @@ func (t Table) SentenceScores(ctx context.Context, log *runlog.Log) (SentenceSco
 		}
 	}
 	return scores, nil
+}
+
+// Convention returns that of the logged data with a hash, by which its tokens are written for people.
+func Convention(ctx context.Context, log *runlog.Log, task corpus.Task, hash string) (text.Convention, error) {
+	positions := make([]int, 1000) // enough to show its habits
+	for i := range positions {
+		positions[i] = i
+	}
+	instances, err := log.InstancesAt(ctx, hash, positions)
+	return text.ConventionOf(task, instances), err
 }

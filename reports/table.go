@@ -109,7 +109,7 @@ func (t Table) markBest(column int) {
 	var cells []*Cell
 	var merits []float64
 	for _, row := range t.Rows {
-		if c := &row.Cells[column]; c.N > 0 && row.System != spec.Human && !strings.HasPrefix(row.Block, "Reference") {
+		if c := &row.Cells[column]; c.N > 0 && row.System != spec.Human && !row.Misfits() && !strings.HasPrefix(row.Block, "Reference") {
 			cells, merits = append(cells, c), append(merits, Merit(t.Columns[column], c.Decimals.Round(c.Mean)))
 		}
 	}
@@ -174,10 +174,21 @@ func (r Row) Label() string {
 	if r.NeedsReferenceRecord {
 		label += " †"
 	}
+	if r.Misfits() {
+		label += " " + MisfitMark
+	}
 	if r.StillRising() {
 		label += " ‡"
 	}
 	return label
+}
+
+// MisfitMark follows the name of a system whose outputs seem to answer other inputs.
+const MisfitMark = "§"
+
+// Misfits says whether those of any of its runs do.
+func (r Row) Misfits() bool {
+	return slices.ContainsFunc(r.Runs, func(run *runlog.Run) bool { return run.Misfit })
 }
 
 // HasPublished says whether any cell has a published figure.

@@ -17,16 +17,34 @@ import (
 // here and through [InputsFor].
 func newEnv(method experiments.Method, data *corpus.Dataset, res experiments.Resources, c *curves) *experiments.Env {
 	train := data.Train
-	if method.Unsupervised {
+	switch {
+	case method.Unsupervised:
 		train = slices.Clone(train)
 		for i := range train {
-			train[i].Sentence = nil
+			train[i].Sentence, train[i].Answers = nil, nil
 		}
+	case slices.ContainsFunc(train, func(in corpus.Instance) bool { return len(in.Answers) > 1 }):
+		train = pairsOf(data)
 	}
 	return &experiments.Env{
-		Resources: res, Dataset: data.Name, Train: train, Language: data.Language,
+		Resources: res, Dataset: data.Name, Task: data.Task, Train: train, Language: data.Language,
 		Precision: experiments.Float32, Device: experiments.CPU, Plot: c.plot,
 	}
+}
+
+// pairsOf returns a training instance for each answer.
+func pairsOf(data *corpus.Dataset) (pairs []corpus.Instance) {
+	reader := readerOf(data)
+	for _, in := range data.Train {
+		answers := in.Answers
+		in.Answers = answers[:min(len(answers), 1):min(len(answers), 1)]
+		pairs = append(pairs, in)
+		for i := 1; i < len(answers); i++ {
+			in.Sentence, in.Answers = reader.Read(in, corpus.Fields(answers[i])), []string{answers[i]}
+			pairs = append(pairs, in)
+		}
+	}
+	return pairs
 }
 
 // InputsFor returns what a method may see of some instances. They are copies, so
@@ -34,7 +52,7 @@ func newEnv(method experiments.Method, data *corpus.Dataset, res experiments.Res
 func InputsFor(method experiments.Method, instances []corpus.Instance) []corpus.Input {
 	inputs := make([]corpus.Input, len(instances))
 	for i, in := range instances {
-		inputs[i] = corpus.Input{Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference)}
+		inputs[i] = corpus.Input{ID: in.ID, Record: slices.Clone(in.Record), Reference: slices.Clone(in.Reference), ReferenceText: in.ReferenceText}
 		if !method.IgnoresControl {
 			inputs[i].Control = in.Control
 		}
@@ -67,7 +85,7 @@ func Generate(ctx context.Context, g experiments.Generator, inputs []corpus.Inpu
 	return accept(outputs, len(inputs))
 }
 
-// accept checks the number of a system's outputs, and splits them into tokens
+// accept checks the number of a system's outputs, and splits them at their spaces
 // as if they had been read from a file.
 func accept(outputs []corpus.Sentence, inputs int) ([]corpus.Sentence, error) {
 	if len(outputs) != inputs {
@@ -88,7 +106,7 @@ func countError(outputs, inputs int) error {
 var human = spec.Entry{
 	Name:     spec.Human,
 	Family:   spec.Human,
-	Method:   experiments.Method{Name: spec.Human, Version: 1, Deterministic: true},
+	Method:   experiments.Method{Name: spec.Human, Version: 1, Deterministic: true, Tokenized: true},
 	Settings: json.RawMessage("{}"),
 }
 

@@ -49,7 +49,7 @@ func (b *builder) judgeOf(c spec.Column, all []*run) string {
 	return latest.Signature
 }
 
-func (r *run) has(c spec.Column) bool { return !c.NeedsControl() || r.Control != "" }
+func (r *run) has(c spec.Column) bool { return !c.NeedsControl(r.table.data.Info) || r.Control != "" }
 
 func (r *run) scoring(m experiments.Metric) runlog.Scoring {
 	return runlog.Scoring{Run: r.id, Metric: m.Name, Version: m.Version}

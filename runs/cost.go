@@ -2,6 +2,7 @@ package runs
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -59,19 +60,22 @@ func (r *run) ask(work any, cost *Cost) {
 func sizeOf(data *corpus.Dataset) experiments.Size {
 	words := map[string]bool{}
 	var tokens, tuples int
+	lengths := []int{0}
 	for _, in := range data.Train {
 		sentence := in.Sentence
-		if data.Unanswered {
+		if data.Unanswered || data.Unpaired {
 			sentence = in.Reference
 		}
-		tokens, tuples = tokens+len(sentence), tuples+len(in.Record)
+		tokens, tuples, lengths = tokens+len(sentence), tuples+len(in.Record), append(lengths, len(sentence))
 		for _, word := range sentence {
 			words[word] = true
 		}
 	}
+	slices.Sort(lengths)
 	n := float64(max(len(data.Train), 1))
 	return experiments.Size{
 		Train: len(data.Train), Dev: min(len(data.Dev), devSize), Test: len(data.Test),
 		Words: len(words), SentenceLength: float64(tokens) / n, RecordLength: float64(tuples) / n,
+		LongSentence: lengths[len(lengths)*999/1000],
 	}
 }

@@ -48,6 +48,7 @@ func devSample(split []corpus.Instance) []corpus.Instance {
 // dev implements [experiments.Dev].
 type dev struct {
 	method    experiments.Method
+	data      *corpus.Dataset
 	sample    []corpus.Instance
 	selecting []spec.Column
 	judges    []*Judge
@@ -61,9 +62,9 @@ func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (
 	if err != nil {
 		return 0, fmt.Errorf("scoring dev: %w", err)
 	}
-	scores := map[string]float64{}
+	scores, read := map[string]float64{}, Read(d.method, d.data, d.sample, outputs)
 	for _, judge := range d.judges {
-		assessment, err := judge.Assess(ctx, d.sample, outputs)
+		assessment, err := judge.Assess(ctx, read)
 		if err != nil {
 			return 0, fmt.Errorf("scoring dev: %w", err)
 		}

@@ -61,7 +61,8 @@ func (stageAction) Skip(context.Context, Store, error) error { return nil }
 type fit struct {
 	dir, stageDir string
 	judges        []*Judge // those that choose checkpoints
-	// A system that cannot be loaded stays in memory while runs wait for it.
+	// A deterministic system that cannot be loaded stays in memory while runs wait for it. Any
+	// other is fitted for each, since its random numbers would go on from one run to the next.
 	kept    experiments.Generator
 	waiting int
 }
@@ -82,7 +83,7 @@ func (f *fit) generator(ctx context.Context, r *run, w Worker, c *curves) (g exp
 	}
 	if g, f.kept = f.kept, nil; g == nil {
 		if r.entry.Method.UsesDev() {
-			env.Dev = dev{r.entry.Method, devSample(r.table.data.Dev), r.selecting, f.judges, c}
+			env.Dev = dev{r.entry.Method, r.table.data, devSample(r.table.data.Dev), r.selecting, f.judges, c}
 		}
 		g, err = system.Fit(ctx, env)
 	}
@@ -92,7 +93,7 @@ func (f *fit) generator(ctx context.Context, r *run, w Worker, c *curves) (g exp
 	if loads {
 		return g, seal(f.dir)
 	}
-	if f.waiting--; f.waiting > 0 {
+	if f.waiting--; f.waiting > 0 && r.entry.Method.Deterministic {
 		f.kept = g
 	}
 	return g, nil

@@ -117,6 +117,7 @@ func instances(n int) []corpus.Instance {
 	for i := range all {
 		value, old := fmt.Sprint(i), fmt.Sprint(i-i%4)
 		all[i].Record, all[i].Sentence = corpus.Record{{Type: "n", Value: value}}, corpus.Sentence{"now", value}
+		all[i].Answers = []string{"now " + value}
 		all[i].ReferenceRecord, all[i].Reference = corpus.Record{{Type: "n", Value: old}}, corpus.Sentence{"then", old}
 	}
 	return all

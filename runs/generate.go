@@ -3,9 +3,11 @@ package runs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"time"
 
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -71,9 +73,19 @@ func (a runAction) attempt(ctx context.Context, w Worker, result *runlog.Result)
 		return err
 	}
 	result.Fit = time.Since(start)
-	result.Outputs, err = Generate(ctx, generator, InputsFor(a.run.entry.Method, a.run.test()))
-	result.Generate = time.Since(start) - result.Fit
-	return err
+	method := a.run.entry.Method
+	result.Outputs, err = Generate(ctx, generator, InputsFor(method, a.run.test()))
+	if result.Generate = time.Since(start) - result.Fit; err != nil || method.Tokenized {
+		return err
+	}
+	inputs := InputsFor(method, a.run.test()) // The system may have changed its own.
+	for i, output := range result.Outputs {
+		if err := text.CheckWords(inputs[i], output); err != nil {
+			return fmt.Errorf("output %d: %w", i+1, err)
+		}
+	}
+	result.Misfit = text.Misfit(inputs, result.Outputs)
+	return nil
 }
 
 func (a runAction) Skip(ctx context.Context, log Store, cause error) error {

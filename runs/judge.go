@@ -24,8 +24,8 @@ type Judge struct {
 
 // NewJudge returns a judge that keeps what it learns under the cache folder.
 func NewJudge(metric experiments.Metric, data *corpus.Dataset, cache string) *Judge {
-	// Judges learn from (x, y) alone, so datasets that differ in their references share them.
-	name := fmt.Sprintf("%s-v%d-%.20s", url.PathEscape(metric.Name), metric.Version, data.PairsHash)
+	// Judges learn from the training pairs alone, so datasets that differ in anything else share them.
+	name := fmt.Sprintf("%s-v%d-%.20s", url.PathEscape(metric.Name), metric.Version, data.TrainHash)
 	return &Judge{metric: metric, data: data, dir: filepath.Join(cache, "judges", name)}
 }
 
@@ -84,12 +84,13 @@ func (j *Judge) logged() runlog.Judge {
 	return logged
 }
 
-// Assess scores one output for each instance.
-func (j *Judge) Assess(ctx context.Context, instances []corpus.Instance, outputs []corpus.Sentence) (runlog.Assessment, error) {
+// Assess scores a system's outputs.
+func (j *Judge) Assess(ctx context.Context, read Reading) (runlog.Assessment, error) {
 	a := runlog.Assessment{Signature: j.signature(), Scores: map[string]float64{}}
-	if len(outputs) != len(instances) || len(instances) == 0 {
-		return a, countError(len(outputs), len(instances))
+	if len(read.written) != len(read.instances) || len(read.instances) == 0 {
+		return a, countError(len(read.written), len(read.instances))
 	}
+	instances, outputs := read.For(j.scorer)
 	var err error
 	if a.Verdicts, err = j.scorer.Score(ctx, instances, outputs); err != nil {
 		return a, err

@@ -24,6 +24,7 @@ type Plan struct {
 
 	Spec    *spec.Spec
 	Machine Machine
+	catalog spec.Catalog
 	tables  []*table
 	files   reader
 	known   map[string]runlog.Known // by id
@@ -70,7 +71,7 @@ func NewPlan(s *spec.Spec, catalog spec.Catalog, datasets []*corpus.Dataset, mac
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Precision: precision, Spec: s, Machine: machine, files: newReader()}
+	p := &Plan{Precision: precision, Spec: s, Machine: machine, catalog: catalog, files: newReader()}
 	for _, data := range datasets {
 		t := &table{data: data, size: sync.OnceValue(func() experiments.Size { return sizeOf(data) }), columns: s.Columns}
 		if len(t.columns) == 0 {
@@ -83,6 +84,7 @@ func NewPlan(s *spec.Spec, catalog spec.Catalog, datasets []*corpus.Dataset, mac
 			if !entry.RunsOn(data.Name) || entry.Name == spec.Human && data.Unanswered {
 				continue
 			}
+			entry = entry.For(t.size)
 			runs, err := p.runsOf(entry, t, catalog.Selecting(entry.Method, data.Info))
 			if err != nil {
 				return nil, fmt.Errorf("system %s: %w", entry.Name, err)

@@ -42,14 +42,23 @@ func TestControlsShareOneFit(t *testing.T) {
 		system := "{name: s, use: " + method + ", with: {warmup: 1}, levels: "
 		l.must(l.run(system + "[mid, high]}"))
 		l.equal([]string{"stage d s/mid seed 1", "run d s/mid seed 1", "run d s/high seed 1"}, l.did(runs.BuildStage, runs.RunSystem))
-		l.equal(1, fits)
+		// A seeded system that cannot be loaded would carry its random state from one level to the next.
+		l.equal(map[string]int{"toy": 2, "stored": 1}[method], fits)
 		for name, run := range l.logged() {
 			l.equal(name, "s/"+string(run.Control))
 			l.equal(12.5, run.Scores["long"])
 		}
 		l.must(l.run(system + "[low]}"))
-		l.equal(map[string]int{"toy": 2, "stored": 1}[method], fits)
+		l.equal(map[string]int{"toy": 3, "stored": 1}[method], fits)
 	}
+	l, fits := newLab(t), 0
+	l.catalog.Methods[0].Deterministic = true
+	l.fit = func(context.Context, *toy, *experiments.Env) error {
+		fits++
+		return nil
+	}
+	l.must(l.run("{use: toy, levels: [mid, high]}"))
+	l.equal(1, fits)
 }
 
 func TestAScoreThatNeedsAControlIsAbsentWithoutOne(t *testing.T) {
@@ -67,13 +76,13 @@ func TestUnsupervisedSystemsGetNothingOfTheAnswers(t *testing.T) {
 	l := newLab(t)
 	l.catalog.Methods[0].Unsupervised, l.catalog.Metrics[0].Needs.Answers = true, true
 	l.fit = func(ctx context.Context, _ *toy, env *experiments.Env) error {
-		l.equal(false, slices.ContainsFunc(env.Train, func(in corpus.Instance) bool { return in.Sentence != nil }))
+		l.equal(false, slices.ContainsFunc(env.Train, func(in corpus.Instance) bool { return in.Sentence != nil || in.Answers != nil }))
 		score, err := env.Dev.Score(ctx, 1, references(env.Dev.Inputs()))
 		l.equal(100.0, score) // Content, which is 25, is left out.
 		return err
 	}
 	l.must(l.run("{use: toy}"))
-	l.equal(instances(5), l.data.Train)
+	l.equal(newLab(t).data.Train, l.data.Train)
 }
 
 func TestTheLogsTimesReplaceEstimates(t *testing.T) {

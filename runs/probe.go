@@ -105,7 +105,7 @@ func probeJudge(ctx context.Context, j *Judge, dir string) judgeCosts {
 	judge := NewJudge(j.metric, data, dir)
 	prepare := clock.measure(func() error { return judge.Prepare(ctx, clock.resources()) })
 	score := clock.measure(func() error {
-		_, err := judge.Assess(ctx, data.Test, Answers(data.Test))
+		_, err := judge.Assess(ctx, Read(human.Method, data, data.Test, Answers(data.Test)))
 		return err
 	})
 	return judgeCosts{prepare.Time, score.Time / time.Duration(len(data.Test)) * time.Duration(len(j.data.Test))}

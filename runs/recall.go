@@ -33,10 +33,19 @@ func (p *Plan) Recall(known []runlog.Known) {
 		t.kept = nil
 		for _, k := range known {
 			if k.System != "" && k.Data == t.data.Hash && k.State.HasOutputs() && !planned[k.ID] {
-				t.kept = append(t.kept, &run{identity: identity{Control: k.Control, Seed: k.Seed}, id: k.ID, work: k.Work, entry: spec.Entry{Name: k.System}, table: t})
+				t.kept = append(t.kept, &run{identity: identity{Control: k.Control, Seed: k.Seed}, id: k.ID, work: k.Work, entry: spec.Entry{Name: k.System, Method: p.methodOf(k)}, table: t})
 			}
 		}
 	}
+}
+
+// methodOf is the zero method if this program lacks the run's.
+func (p *Plan) methodOf(k runlog.Known) experiments.Method {
+	if k.Method == spec.Human {
+		return human.Method
+	}
+	method, _ := p.catalog.Method(k.Method)
+	return method
 }
 
 func lookupKey(recipe string, seed *uint64) string { return fmt.Sprint(recipe, " ", seedOf(seed)) }

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -8,8 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -56,4 +59,34 @@ func (r *run) formerFiles() ([]string, error) {
 		return user.Files(r.table.data.Name, seedOf(r.Seed))
 	}
 	return nil, nil
+}
+
+// adopt does for the release's finished runs what is now done when a run ends: it seals
+// their fits, and reads their outputs. The scores of any that were not tokens are dropped, to be made again.
+func (p *Plan) adopt(ctx context.Context, log *runlog.Log) error {
+	for _, k := range p.known {
+		t := slices.IndexFunc(p.tables, func(t *table) bool { return t.data.Hash == k.Data })
+		if k.IsRead || !k.State.HasOutputs() || t < 0 {
+			continue
+		}
+		data, method, dir := p.tables[t].data, p.methodOf(k), runlog.WorkDir(log.Dir(), k.Work)
+		if Exists(dir) && !isRetraining(dir) && !IsSealed(dir) {
+			if err := seal(dir); err != nil {
+				return err
+			}
+		}
+		reading := runlog.Read{Run: k.ID}
+		if !method.Tokenized {
+			outputs, err := log.Outputs(ctx, k.ID)
+			if err != nil {
+				return err
+			}
+			reading.Misfit = text.Misfit(InputsFor(method, data.Test), outputs)
+			reading.Differently = !slices.EqualFunc(outputs, Read(method, data, data.Test, outputs).tokens(), slices.Equal)
+		}
+		if err := log.Add(ctx, reading); err != nil {
+			return err
+		}
+	}
+	return nil
 }

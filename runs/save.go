@@ -27,7 +27,7 @@ func (p *Plan) Save(ctx context.Context, log *runlog.Log, how Saving) (notes []s
 		return nil, err
 	}
 	defer release()
-	if err := cmp.Or(log.FollowMoves(ctx), p.RecallFrom(ctx, log)); err != nil {
+	if err := cmp.Or(log.FollowMoves(ctx), p.RecallFrom(ctx, log), p.adopt(ctx, log)); err != nil {
 		return nil, err
 	}
 	old, err := log.Outline(ctx, p.Spec.Name)
@@ -134,7 +134,7 @@ func (t *table) logged(published []spec.Figure) runlog.Table {
 	for _, c := range t.columns {
 		logged.Columns = append(logged.Columns, runlog.Column{
 			Name: c.Name, Title: cmp.Or(c.Title, c.Name), Aspect: c.Aspect, LowerIsBetter: c.LowerIsBetter,
-			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsControl: c.NeedsControl(),
+			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsControl: c.NeedsControl(t.data.Info),
 		})
 	}
 	for _, row := range t.rows {

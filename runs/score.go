@@ -97,7 +97,7 @@ func (a scoreAction) Do(ctx context.Context, w Worker) error {
 			return err
 		}
 		test := a.run.test()
-		assessment, err := a.judge.Assess(ctx, test, outputs)
+		assessment, err := a.judge.Assess(ctx, Read(a.run.entry.Method, a.run.table.data, test, outputs))
 		if err != nil {
 			return err
 		}

@@ -216,7 +216,7 @@ func TestGeneratorsSeeOnlyCopiesOfWhatTheyDeclare(t *testing.T) {
 	}
 	l.must(l.run("{use: toy}, {use: fixed}"))
 	l.equal([]bool{true, false}, sawRecord)
-	l.equal(instances(8), l.data.Test)
+	l.equal(newLab(t).data.Test, l.data.Test)
 	outputs, err := l.log.Outputs(t.Context(), l.logged()["toy"].ID)
 	l.must(err)
 	l.equal([]corpus.Sentence{{"caf\u00e9", "two", "lines", "0"}, {}, {"then", "0"}}, outputs[:3])

@@ -37,24 +37,24 @@ func mirrored(t testing.TB, name string) format.File {
 // asks it of each test tuple whether the human sentence states it. The records that
 // Dušek, Howcroft and Rieser corrected give the answers. It is too slow to be a test.
 func BenchmarkJudgeAgreement(b *testing.B) {
-	r, err := File(b.Context(), mirrored(b, e2eDev).Path, Options{TypeDifference: Usual, DevPercent: 15, TestPercent: 15, Seed: 1})
+	r, err := Files(b.Context(), Options{TypeDifference: Usual, DevPercent: 15, TestPercent: 15, Seed: 1}, mirrored(b, e2eDev).Path)
 	if err != nil {
 		b.Fatal(err)
 	}
-	cleaned, err := readTable(b.Context(), mirrored(b, e2eCleaned), Options{})
+	cleaned, err := readTables(b.Context(), []format.File{mirrored(b, e2eCleaned)}, Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
 	corrected := map[string]corpus.Record{}
-	for _, in := range cleaned.pairs {
-		corrected[wording(in.Sentence)] = in.Record
+	for _, in := range cleaned.pairs() {
+		corrected[wording(in.Sentence.String())] = in.Record
 	}
-	test := slices.DeleteFunc(slices.Clone(r.Test), func(in corpus.Instance) bool { return corrected[wording(in.Sentence)] == nil })
+	test := slices.DeleteFunc(slices.Clone(r.Splits[2]), func(in corpus.Instance) bool { return corrected[wording(in.Sentence.String())] == nil })
 	var sentences []corpus.Sentence
 	for _, in := range test {
 		sentences = append(sentences, in.Sentence)
 	}
-	scorer, err := metricstest.Named("classifier").Prepare(b.Context(), corpus.New(corpus.Info{}, r.Train, r.Dev, r.Test), experiments.Resources{Dir: b.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}})
+	scorer, err := metricstest.Named("classifier").Prepare(b.Context(), corpus.New(corpus.Info{}, r.Splits[0], r.Splits[1], r.Splits[2]), experiments.Resources{Dir: b.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func BenchmarkJudgeAgreement(b *testing.B) {
 	own, old, verbatim := map[answer]int{}, map[answer]int{}, map[answer]int{}
 	for i, in := range test {
 		truth := func(t corpus.Tuple) bool {
-			return slices.ContainsFunc(corrected[wording(in.Sentence)], func(c corpus.Tuple) bool { return c.Type == t.Type && c.Value == t.Value })
+			return slices.ContainsFunc(corrected[wording(in.Sentence.String())], func(c corpus.Tuple) bool { return c.Type == t.Type && c.Value == t.Value })
 		}
 		found := func(kind experiments.FindingKind, t corpus.Tuple) bool {
 			return slices.Contains(verdicts[i].Findings, experiments.Finding{Kind: kind, Tuple: t})
@@ -81,7 +81,7 @@ func BenchmarkJudgeAgreement(b *testing.B) {
 			}
 		}
 	}
-	b.Logf("%d of %d test sentences have a corrected record", len(test), len(r.Test))
+	b.Logf("%d of %d test sentences have a corrected record", len(test), len(r.Splits[2]))
 	report := func(what string, n map[answer]int) {
 		yes, no, missed, imagined := n[answer{true, true}], n[answer{false, false}], n[answer{false, true}], n[answer{true, false}]
 		b.Logf("%s: agreement %.1f%%; right on %d of %d stated tuples, and %d of %d unstated",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/format"
 )
 
 // An agreement counts the tuples of our records, of the authors', and of both.
@@ -32,12 +33,12 @@ func (a agreement) String() string {
 // The rules were written from the first half of the authors' dev split.
 func TestExtractionAgreesWithTheAuthors(t *testing.T) {
 	nba := corpustest.Load(t, "nba")
-	src, err := readGames(t.Context(), mirrored(t, "rotowire/valid.json"), Options{})
+	src, err := readGames(t.Context(), []format.File{mirrored(t, "rotowire/valid.json")}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	ours := map[string]corpus.Record{}
-	for _, in := range slices.Backward(src.pairs) {
+	for _, in := range slices.Backward(src.pairs()) {
 		ours[in.Sentence.String()] = in.Record
 	}
 	var halves [2]agreement

@@ -21,6 +21,9 @@ const (
 	teamName   = "TEAM_NAME"
 )
 
+// nicknames has what reports call some teams.
+var nicknames = map[string]string{"76ers": "Sixers", "Cavaliers": "Cavs", "Mavericks": "Mavs", "Timberwolves": "Wolves", "Trail Blazers": "Blazers"}
+
 // maxPlayers bounds the work for each number. Two full rosters have 30.
 const maxPlayers = 100
 
@@ -48,14 +51,16 @@ type entity struct {
 type stat struct{ typ, value string }
 
 // readGames makes a pair of each sentence that states something from its game's table.
-func readGames(ctx context.Context, f format.File, _ Options) (source, error) {
-	games, err := decodeGames(ctx, f)
-	if err != nil {
-		return source{}, err
+func readGames(ctx context.Context, files []format.File, _ Options) (src source, err error) {
+	games := make([][]game, len(files))
+	for i, f := range files {
+		if games[i], err = decodeGames(ctx, f); err != nil {
+			return src, err
+		}
 	}
 	// Reports also name teams and players from other games.
-	kinds := map[string]string{}
-	for _, g := range games {
+	all, kinds := slices.Concat(games...), map[string]string{}
+	for _, g := range all {
 		for _, e := range g.rows {
 			for _, name := range e.names {
 				if kinds[name] != teamName {
@@ -64,28 +69,40 @@ func readGames(ctx context.Context, f format.File, _ Options) (source, error) {
 			}
 		}
 	}
-	tokenizer := text.Tokenizer{Convention: text.Convention{SplitHyphens: true, Digits: true}}.With(slices.Sorted(maps.Keys(kinds))...)
-	src := source{kind: fmt.Sprintf("%d RotoWire games", len(games)), usualDifference: 1}
-	for _, g := range games {
-		for _, y := range sentences(tokenizer.Tokens(g.summary)) {
-			var x corpus.Record
-			if len(y) <= corpus.MaxTokens {
-				x = extract(y, g.rows, kinds)
+	known := text.Tokenizer{Convention: text.Convention{SplitHyphens: true, Digits: true, Pairs: true}}.With(slices.Sorted(maps.Keys(kinds))...)
+	src = source{kind: fmt.Sprintf("%d RotoWire games", len(all)), task: corpus.Describe, files: make([][]corpus.Instance, len(files)), usualDifference: 1}
+	for i, f := range files {
+		for _, g := range games[i] {
+			pairs, dropped := g.pairs(known, kinds)
+			if src.files[i], src.dropped = append(src.files[i], pairs...), src.dropped+dropped; len(src.files[i]) > maxPairs {
+				return src, fmt.Errorf("%s: %w", f.Path, errTooManyPairs)
 			}
-			if corpus.CheckPair(x, y) != nil {
-				src.dropped++
-				continue
+			if err := ctx.Err(); err != nil {
+				return src, err
 			}
-			src.pairs = append(src.pairs, corpus.Instance{Input: corpus.Input{Record: x}, Sentence: y})
-		}
-		if len(src.pairs) > maxPairs {
-			return source{}, fmt.Errorf("%s: %w", f.Path, errTooManyPairs)
-		}
-		if err := ctx.Err(); err != nil {
-			return source{}, err
 		}
 	}
 	return src, nil
+}
+
+func (g game) pairs(known text.Tokenizer, kinds map[string]string) (pairs []corpus.Instance, dropped int) {
+	var names []string
+	for _, e := range g.rows {
+		names = append(names, e.names...)
+	}
+	// Another game's table may spell one of these in another way.
+	for _, y := range sentences(known.With(names...).Tokens(g.summary)) {
+		var x corpus.Record
+		if len(y) <= corpus.MaxTokens {
+			x = extract(y, g.rows, kinds)
+		}
+		if corpus.CheckPair(x, y) != nil {
+			dropped++
+			continue
+		}
+		pairs = append(pairs, corpus.Instance{Input: corpus.Input{Record: x}, Sentence: y})
+	}
+	return pairs, dropped
 }
 
 // sentences cuts a report after each full stop. Those of abbreviations are no tokens.
@@ -150,16 +167,16 @@ func (g gameJSON) entities() []entity {
 	var rows []entity
 	for _, line := range []map[string]string{g.Home, g.Visitor} {
 		city, name := line["TEAM-CITY"], line["TEAM-NAME"]
-		rows = append(rows, newEntity(teamName, []string{city + " " + name, name, city}, teamTypes, func(typ string) string { return line[typ] }))
+		names := []string{city + " " + name, name, city}
+		if short, ok := nicknames[name]; ok {
+			names = append(names, city+" "+short, short)
+		}
+		rows = append(rows, newEntity(teamName, names, teamTypes, func(typ string) string { return line[typ] }))
 	}
 	for _, id := range slices.Sorted(maps.Keys(g.Box[playerName])) {
 		name := g.Box[playerName][id]
-		names := []string{name}
-		for part := range strings.FieldsSeq(name) {
-			if isName(part) {
-				names = append(names, part)
-			}
-		}
+		parts := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(name, ",", " ")), func(part string) bool { return !isName(part) })
+		names := append([]string{name, strings.Join(parts, " ")}, parts...)
 		rows = append(rows, newEntity(playerName, names, playerTypes, func(typ string) string {
 			return g.Box[strings.TrimPrefix(typ, "PLAYER-")][id]
 		}))
@@ -169,7 +186,7 @@ func (g gameJSON) entities() []entity {
 
 // isName reports whether a part of a player's name can stand for the player.
 func isName(part string) bool {
-	return len(part) > 1 && !slices.Contains([]string{"II", "III", "IV", "Jr.", "Jr", "Sr."}, part)
+	return len(part) > 1 && !slices.Contains([]string{"II", "III", "IV", "Jr.", "Jr", "Sr.", "Sr"}, part)
 }
 
 func newEntity(kind string, names, types []string, cell func(typ string) string) entity {

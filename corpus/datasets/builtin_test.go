@@ -32,7 +32,7 @@ func TestSamples(t *testing.T) {
 			if corpustest.Load(t, name).Hash != d.Hash {
 				t.Error("two loads differ")
 			}
-			if stats := datasets.Measure(d); slices.ContainsFunc(stats.Overlaps, func(o datasets.Overlap) bool { return o.Count > 0 }) || stats.Published != nil {
+			if stats := datasets.Measure(d); slices.ContainsFunc(stats.Overlaps[:4], func(o datasets.Overlap) bool { return o.Count > 0 }) || stats.Published != nil {
 				t.Errorf("overlaps %v, published figures %v", stats.Overlaps, stats.Published)
 			}
 			training := map[string]corpus.Record{}
@@ -79,9 +79,9 @@ func TestRealData(t *testing.T) {
 		name                     string
 		sizes, repairs, overlaps []int
 	}{
-		{"nba", []int{31_235, 6_765, 6_930}, []int{132, 77, 31_235}, []int{17, 39, 49, 10}},
-		{"restaurant", []int{29_487, 6_300, 6_274}, []int{8_360, 15}, []int{280, 296, 311, 979}},
-		{"restaurant-leaky", []int{29_487, 6_300, 6_274}, nil, []int{4_361, 296, 311, 979}},
+		{"nba", []int{31_235, 6_765, 6_930}, []int{132, 77, 31_235}, []int{17, 39, 49, 10, 1_034}},
+		{"restaurant", []int{29_487, 6_300, 6_274}, []int{8_360, 15}, []int{280, 296, 311, 979, 6_267}},
+		{"restaurant-leaky", []int{29_487, 6_300, 6_274}, nil, []int{4_361, 296, 311, 979, 6_267}},
 	} {
 		d := corpustest.Load(t, c.name)
 		pairs[c.name] = d.PairsHash

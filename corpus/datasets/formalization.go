@@ -33,14 +33,18 @@ func inEnglish(files []string, build func(info corpus.Info, lines [][]corpus.Sen
 			}
 			lines = append(lines, format.ParseLines(string(data)))
 		}
-		language, heldOut, err := english.Load(ctx, f)
-		if err != nil {
-			return nil, err
-		}
-		d := build(info, lines).WithLanguage(language)
-		d.HeldOut = heldOut
-		return d, nil
+		d := withEnglish(build(info, lines), f)
+		fetch := d.Language.Fetch
+		d.Language.Fetch = nil // The usual scores need it.
+		return d, fetch(ctx)
 	}
+}
+
+func withEnglish(d *corpus.Dataset, f *download.Fetcher) *corpus.Dataset {
+	language, heldOut := english.Open(f)
+	d = d.WithLanguage(language)
+	d.HeldOut = heldOut
+	return d
 }
 
 // rewrites pairs sentences with their human rewritings, which may be nil.

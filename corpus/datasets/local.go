@@ -3,9 +3,11 @@ package datasets
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/download"
@@ -16,7 +18,7 @@ import (
 // Folder reads a folder of JSON Lines or of the authors' parallel files, and names the
 // dataset after it.
 func Folder(path string) (Source, error) {
-	splits, err := format.ReadFolder(path)
+	f, err := format.ReadFolder(path)
 	if err != nil {
 		return Source{}, err
 	}
@@ -24,13 +26,57 @@ func Folder(path string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	info := corpus.Info{Name: filepath.Base(abs), Title: filepath.Base(abs), Credit: "local files", Task: corpus.Describe, Metrics: metricsFor(splits[0])}
-	d, err := withoutLeaks(info, splits[0], splits[1], splits[2])
+	d, err := Of(filepath.Base(abs), f)
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return Source{d.Info, func(context.Context, *download.Fetcher) (*corpus.Dataset, error) { return d, nil }}, nil
+	return Source{d.Info, func(_ context.Context, fetcher *download.Fetcher) (*corpus.Dataset, error) {
+		if d.HasLanguage {
+			return withEnglish(d, fetcher), nil
+		}
+		return d, nil
+	}}, nil
 }
+
+// Of returns the dataset that a folder holds, unless no score could be trusted on it.
+func Of(name string, f format.Folder) (*corpus.Dataset, error) {
+	train, dev, test := f.Splits[0], f.Splits[1], f.Splits[2]
+	info := corpus.Info{Name: name, Title: name, Credit: "local files", Task: f.Task, Written: test[0].ReferenceText != ""}
+	if f.Task == corpus.Rewrite {
+		err := describeRewriting(&info, f.Splits)
+		return corpus.New(info, train, dev, test), err
+	}
+	info.Metrics = metricsFor(train)
+	return checked(info, train, dev, test)
+}
+
+// describeRewriting fills in what the instances say of their controls and answers.
+func describeRewriting(info *corpus.Info, splits [3][]corpus.Instance) error {
+	var answered [3]bool
+	for s, split := range splits {
+		answered[s] = len(split[0].Sentence) > 0
+		for _, in := range split {
+			if answered[s] != (len(in.Sentence) > 0) {
+				return fmt.Errorf("in the %s split only some sentences have an answer: compare %.60q and %.60q", corpus.Splits[s], split[0].Reference, in.Reference)
+			}
+			if in.Control != "" && !slices.Contains(info.Controls, in.Control) {
+				if info.Controls = append(info.Controls, in.Control); len(info.Controls) > maxControls {
+					return fmt.Errorf("there are more than %d controls, such as %.60q; a control is one of a few ways to rewrite", maxControls, in.Control)
+				}
+			}
+			info.OwnControls = info.OwnControls || in.Control != "" && corpus.Splits[s] == "test"
+		}
+	}
+	if answered[2] && !answered[1] {
+		return errors.New("the test split has answers, but the dev split, which chooses checkpoints, has none")
+	}
+	info.HasLanguage, info.Unanswered, info.Unpaired = true, !answered[2], !answered[0]
+	// Each is left out where it does not apply.
+	info.Metrics = []string{"bleu", "sari", "chrf", "control_agreement", "input_bleu"}
+	return nil
+}
+
+const maxControls = 100
 
 // Supplied returns a plugin's dataset, which is held to the rules of a folder.
 func Supplied(info corpus.Info, load func(context.Context) (train, dev, test []corpus.Instance, err error)) Source {
@@ -52,15 +98,18 @@ func Supplied(info corpus.Info, load func(context.Context) (train, dev, test []c
 				}
 			}
 		}
-		return withoutLeaks(info, train, dev, test)
+		if info.Task == corpus.Rewrite {
+			return corpus.New(info, train, dev, test), nil
+		}
+		return checked(info, train, dev, test)
 	})
 }
 
-// withoutLeaks replaces the training references that leak a dev or test answer, and
-// counts them in the dataset's title and its repairs.
-func withoutLeaks(info corpus.Info, train, dev, test []corpus.Instance) (*corpus.Dataset, error) {
-	if info.Task != corpus.Describe {
-		return corpus.New(info, train, dev, test), nil
+// checked returns a dataset of the describing task. It replaces the training references
+// that leak a dev or test answer, and counts them in its title and its repairs.
+func checked(info corpus.Info, train, dev, test []corpus.Instance) (*corpus.Dataset, error) {
+	if err := cmp.Or(CheckValues(train), checkReferences(test)); err != nil {
+		return nil, err
 	}
 	leaks, err := replaceLeaks(train, dev, test)
 	if err != nil {
@@ -70,6 +119,10 @@ func withoutLeaks(info corpus.Info, train, dev, test []corpus.Instance) (*corpus
 	if leaks > 0 {
 		d.Title += fmt.Sprintf(" (leaking references replaced: %d)", leaks)
 		d.Repairs = []corpus.Repair{repaired(corpus.Replaced, leaks, "y′ leaked a dev or test answer; x′ and y′ are now those of a similar training pair")}
+	}
+	if hasFractions(train, dev, test) {
+		// The extractor reads them, which sets these results apart from any in which it did not.
+		d = d.With("quantities")
 	}
 	return d, nil
 }
@@ -107,12 +160,12 @@ func MostlyNumeric(instances []corpus.Instance) bool {
 		for _, t := range in.Record {
 			named[t.Value] = true
 		}
-		for _, t := range in.Record {
+		for _, t := range in.Record.Literal() {
 			if t.Value == t.Entity {
 				continue
 			}
 			facts++
-			if corpus.IsNumber(t.Value) && named[t.Entity] {
+			if corpus.IsQuantity(t.Value) && named[t.Entity] {
 				numeric++
 			}
 		}
@@ -126,4 +179,13 @@ func metricsFor(train []corpus.Instance) []string {
 		return []string{"precision", "recall", "style_bleu", "verbatim", "perplexity"}
 	}
 	return corpus.Describe.Metrics()
+}
+
+// hasFractions reports whether any number of a dataset that the extractor scores is more than digits.
+func hasFractions(splits ...[]corpus.Instance) bool {
+	return MostlyNumeric(splits[0]) && slices.ContainsFunc(slices.Concat(splits...), func(in corpus.Instance) bool {
+		return slices.ContainsFunc(slices.Concat(in.Record.Values(), in.Sentence), func(token string) bool {
+			return corpus.IsQuantity(token) && !corpus.IsNumber(token)
+		})
+	})
 }

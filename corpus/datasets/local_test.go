@@ -33,7 +33,7 @@ func tiny() (train, dev, test []corpus.Instance) {
 func saved(t *testing.T, train, dev, test []corpus.Instance) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "mine")
-	if err := format.Save(dir, train, dev, test); err != nil {
+	if err := (format.Folder{Task: corpus.Describe, Splits: [3][]corpus.Instance{train, dev, test}}).Save(dir); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -136,6 +136,7 @@ func TestLeakedAnswersAreReplacedOpenly(t *testing.T) {
 		t.Fatal(err)
 	}
 	want, _, _ := tiny()
+	want[0].ID, want[1].ID = "train-1", "train-2"
 	if diff := cmp.Diff(want, d.Train); diff != "" || !strings.Contains(d.Title, "replaced: 2") || datasets.Measure(d).Repairs[0].Count != 2 {
 		t.Errorf("%s, with repairs %v: %s", d.Title, datasets.Measure(d).Repairs, diff)
 	}
@@ -147,7 +148,7 @@ func TestMetricsFollowTheRecords(t *testing.T) {
 		"A: name=A stars=5 food=Thai":      "fidelity",
 		"A: pts=7 reb=3":                   "fidelity", // No name for the extractor to find.
 	} {
-		split := []corpus.Instance{corpustest.Instance(record, "y", record, "r")}
+		split := []corpus.Instance{corpustest.Instance(record, "A 7", record, "r")}
 		if d, err := loadFolder(saved(t, split, split, split)); err != nil || d.Metrics[0] != want {
 			t.Errorf("%s: got %v, %v, want %s", record, d, err, want)
 		}
@@ -157,15 +158,15 @@ func TestMetricsFollowTheRecords(t *testing.T) {
 func TestSaveKeepsWhatIsThere(t *testing.T) {
 	train, dev, test := tiny()
 	dir := t.TempDir()
-	if err := format.Save(dir, train, dev, test); err != nil {
+	if err := (format.Folder{Task: corpus.Describe, Splits: [3][]corpus.Instance{train, dev, test}}).Save(dir); err != nil {
 		t.Fatalf("an empty folder: %v", err)
 	}
-	err := format.Save(dir, dev, dev, dev)
+	err := format.Folder{Task: corpus.Describe, Splits: [3][]corpus.Instance{dev, dev, dev}}.Save(dir)
 	if d, _ := loadFolder(dir); err == nil || len(d.Train) != len(train) {
 		t.Errorf("a full folder: got %v", err)
 	}
 	test[0].Sentence, dir = corpus.Sentence{strings.Repeat("y", format.MaxLineBytes)}, t.TempDir()
-	err = format.Save(filepath.Join(dir, "new"), train, dev, test)
+	err = format.Folder{Task: corpus.Describe, Splits: [3][]corpus.Instance{train, dev, test}}.Save(filepath.Join(dir, "new"))
 	if left, _ := os.ReadDir(dir); err == nil || len(left) > 0 {
 		t.Errorf("an instance too long to read back: got %v, and it left %v", err, left)
 	}
@@ -248,5 +249,34 @@ func TestSuppliedDataIsChecked(t *testing.T) {
 		if want == "" && (err != nil || len(d.Test[0].Reference) != 2) || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestDataThatWouldMisleadIsRefused(t *testing.T) {
+	for want, spoil := range map[string]func(train, test []corpus.Instance){
+		"the values are not found in the text": func(train, _ []corpus.Instance) {
+			train[0].Sentence, train[1].Sentence = corpus.Sentence{"AservesThai"}, corpus.Sentence{"Bisopen"}
+		},
+		"1 of 1 test references are their own answers": func(_, test []corpus.Instance) { test[0].Reference = test[0].Sentence },
+	} {
+		train, dev, test := tiny()
+		spoil(train, test)
+		if _, err := loadFolder(saved(t, train, dev, test)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAFolderOfTheReleaseKeepsItsOwnKeys(t *testing.T) {
+	dir := t.TempDir()
+	for _, split := range corpus.Splits {
+		const x = `[{"type": "name", "value": "A", "entity": "A"}]`
+		line := `{"record": ` + x + `, "sentence": "A is", "reference_record": ` + x + `, "reference": "A was", "level": 2, "answers": 3}`
+		if err := os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(line), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if d, err := loadFolder(dir); err != nil || d.Task != corpus.Describe || d.Written {
+		t.Errorf("got %v, %v", d, err)
 	}
 }

@@ -1,6 +1,13 @@
 package datasets
 
-import "github.com/ctrltext/ctrltext/corpus"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ctrltext/ctrltext/corpus"
+)
 
 // Stats describes a dataset as the paper's Table 1 does, and says how far its
 // test split can be trusted.
@@ -10,32 +17,50 @@ type Stats struct {
 	Published *corpus.Published `json:"published,omitempty"`
 	Repairs   []corpus.Repair   `json:"repairs,omitempty"`
 	Overlaps  []Overlap         `json:"overlaps"`
+	// Values is nil for a task that has none.
+	Values *Overlap `json:"values,omitempty"`
 }
 
-// An Overlap counts the test instances whose answer can be seen elsewhere.
+// An Overlap counts the things of one kind that can be seen elsewhere too.
 type Overlap struct {
 	What  string `json:"what"`
 	Count int    `json:"count"`
-	Of    int    `json:"of"` // all test instances
+	Of    int    `json:"of"`
 }
 
-// Percent returns the share of the test split that overlaps, from 0 to 100.
+// Percent returns the share that overlaps, from 0 to 100.
 func (o Overlap) Percent() float64 { return 100 * ratio(o.Count, o.Of) }
+
+func (o Overlap) String() string {
+	return fmt.Sprintf("%d of %d (%.1f%%) %s", o.Count, o.Of, o.Percent(), o.What)
+}
 
 // Measure measures a dataset.
 func Measure(d *corpus.Dataset) Stats {
-	return Stats{
-		Splits:    []corpus.SplitStats{measureSplit(d.Info, "train", d.Train), measureSplit(d.Info, "dev", d.Dev), measureSplit(d.Info, "test", d.Test)},
+	stats := Stats{
+		Splits:    []corpus.SplitStats{measureSplit("train", d.Train), measureSplit("dev", d.Dev), measureSplit("test", d.Test)},
 		Published: d.Published,
 		Repairs:   d.Repairs,
 		Overlaps:  findOverlaps(d),
 	}
+	if d.Task == corpus.Describe {
+		stats.Values = new(foundValues(d.Train))
+	}
+	return stats
 }
 
-func measureSplit(info corpus.Info, split string, instances []corpus.Instance) corpus.SplitStats {
+// Shares lists all that the statistics count as a share.
+func (s Stats) Shares() []Overlap {
+	if s.Values == nil {
+		return s.Overlaps
+	}
+	return append([]Overlap{*s.Values}, s.Overlaps...)
+}
+
+func measureSplit(split string, instances []corpus.Instance) corpus.SplitStats {
 	tokens, tuples, types := 0, 0, map[string]bool{}
 	for _, in := range instances {
-		if tokens += len(in.Sentence); info.Unanswered {
+		if tokens += len(in.Sentence); len(in.Sentence) == 0 {
 			tokens += len(in.Reference)
 		}
 		tuples += len(in.Record)
@@ -54,6 +79,11 @@ func splitStats(split string, instances, tokens int, sentenceLength float64, typ
 func findOverlaps(d *corpus.Dataset) []Overlap {
 	pair := func(in corpus.Instance) string { return corpus.PairKey(in.Record, in.Sentence) }
 	sentence := func(in corpus.Instance) string { return corpus.PairKey(nil, in.Sentence) }
+	record := func(in corpus.Instance) string {
+		return corpus.PairKey(slices.SortedFunc(slices.Values(in.Record), func(a, b corpus.Tuple) int {
+			return cmp.Or(strings.Compare(a.Type, b.Type), strings.Compare(a.Value, b.Value), strings.Compare(a.Entity, b.Entity))
+		}), nil)
+	}
 	referencePair := func(in corpus.Instance) string { return corpus.PairKey(in.ReferenceRecord, in.Reference) }
 	reference := func(in corpus.Instance) string { return corpus.PairKey(nil, in.Reference) }
 
@@ -87,6 +117,7 @@ func findOverlaps(d *corpus.Dataset) []Overlap {
 		overlap("test pairs (x, y) that are also training pairs", pair, d.Train, pair),
 		sentences(),
 		overlap("test sentences that are a test row's reference", sentence, d.Test, reference),
+		overlap("test records that are also training records", record, d.Train, record),
 	}
 }
 

@@ -32,36 +32,49 @@ var (
 // would be read in another way.
 const englishVersion = 1
 
-// Load obtains and unpacks the files at once, so that using them cannot fail. It also
-// returns the text that is held out from the language's.
-func Load(ctx context.Context, f *download.Fetcher) (_ *corpus.Language, heldOut func() []corpus.Sentence, _ error) {
-	var texts []string
+// Open returns the language, and the text that is held out from it. Neither can be used before its Fetch.
+func Open(f *download.Fetcher) (_ *corpus.Language, heldOut func() []corpus.Sentence) {
+	var s contents
+	return &corpus.Language{
+		Hash: corpus.HashOf(fmt.Sprint(englishVersion, englishFiles, cmudictFile, wordnetFile)),
+		Fetch: func(ctx context.Context) (err error) {
+			if s.lexicon == nil {
+				s, err = unpack(ctx, f)
+			}
+			return err
+		},
+		Text:      func() []corpus.Sentence { return prose(s.texts, false) },
+		Lexicon:   func() *wordnet.Lexicon { return wordnet.Parse(s.lexicon) },
+		Syllables: func() map[string]int { return countSyllables(s.pronunciations) },
+	}, func() []corpus.Sentence { return prose(s.texts, true) }
+}
+
+// contents is what the files hold. They are unpacked at once, so that using them cannot fail.
+type contents struct {
+	texts          []string
+	pronunciations string
+	lexicon        map[string]string
+}
+
+func unpack(ctx context.Context, f *download.Fetcher) (c contents, err error) {
 	for _, file := range englishFiles {
 		members, err := f.Unpack(ctx, file)
 		if err != nil {
-			return nil, nil, err
+			return c, err
 		}
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			if path.Ext(name) == ".txt" {
-				texts = append(texts, members[name])
+				c.texts = append(c.texts, members[name])
 			}
 		}
 	}
 	dictionary, err := f.Unpack(ctx, cmudictFile)
 	if err != nil {
-		return nil, nil, err
+		return c, err
 	}
-	lexicon, err := f.Unpack(ctx, wordnetFile)
-	if err != nil {
-		return nil, nil, err
-	}
-	pronunciations := dictionary["cmudict/cmudict"]
-	return &corpus.Language{
-		Hash:      corpus.HashOf(fmt.Sprint(englishVersion, englishFiles, cmudictFile, wordnetFile)),
-		Text:      func() []corpus.Sentence { return prose(texts, false) },
-		Lexicon:   func() *wordnet.Lexicon { return wordnet.Parse(lexicon) },
-		Syllables: func() map[string]int { return countSyllables(pronunciations) },
-	}, func() []corpus.Sentence { return prose(texts, true) }, nil
+	c.pronunciations = dictionary["cmudict/cmudict"]
+	c.lexicon, err = f.Unpack(ctx, wordnetFile)
+	return c, err
 }
 
 // prose returns the sentences of the texts that are held out, or of the others.

@@ -4,18 +4,30 @@ package format
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"syscall"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/whole"
 )
 
-// Save writes the splits as JSON Lines that ReadFolder reads. The folder appears
-// whole or not at all, and only an empty one is replaced.
-func Save(dir string, train, dev, test []corpus.Instance) error {
+// A Folder is what a dataset's folder holds.
+type Folder struct {
+	Task   corpus.Task          `json:"task"`
+	Splits [3][]corpus.Instance `json:"-"`
+}
+
+// declaration is the file that names a folder's task. Without it, the task is to describe.
+const declaration = "dataset.json"
+
+// Save writes JSON Lines that ReadFolder reads. The folder appears whole or not at all,
+// and only an empty one is replaced.
+func (f Folder) Save(dir string) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -33,7 +45,10 @@ func Save(dir string, train, dev, test []corpus.Instance) error {
 	if err := os.Mkdir(draft, 0o777); err != nil {
 		return err
 	}
-	for i, split := range [][]corpus.Instance{train, dev, test} {
+	if err := whole.Write(filepath.Join(draft, declaration), 0o666, func(w io.Writer) error { return json.NewEncoder(w).Encode(f) }); err != nil {
+		return err
+	}
+	for i, split := range f.Splits {
 		if err := writeJSONLines(filepath.Join(draft, jsonName(i)), split); err != nil {
 			return err
 		}
@@ -57,11 +72,35 @@ func CheckVacant(dir string) error {
 	return err
 }
 
-// ReadFolder reads the splits of a folder of JSON Lines, or of parallel files.
-func ReadFolder(dir string) (splits [3][]corpus.Instance, err error) {
+// ReadFolder reads a folder of JSON Lines, or of parallel files.
+func ReadFolder(dir string) (f Folder, err error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return splits, cmp.Or(err, fmt.Errorf("%s is a file, but a dataset is a folder; `ctrltext data build` makes one", dir))
+		return f, cmp.Or(err, fmt.Errorf("%s is a file, but a dataset is a folder; `ctrltext data build` makes one", dir))
 	}
+	declared, err := readTask(filepath.Join(dir, declaration))
+	if err == nil {
+		f.Splits, err = readSplits(dir, declared)
+	}
+	f.Task = cmp.Or(declared, corpus.Describe)
+	return f, err
+}
+
+// readTask returns "" if there is no such file.
+func readTask(path string) (corpus.Task, error) {
+	file, err := ReadFile(path, 1<<20)
+	if errors.Is(err, os.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	var f Folder
+	if json.Unmarshal([]byte(file.Text), &f) != nil || f.Task != corpus.Describe && f.Task != corpus.Rewrite {
+		return "", file.ErrorOn(1, errors.New(`expected {"task": "describe"} or {"task": "rewrite"}`))
+	}
+	return f.Task, nil
+}
+
+func readSplits(dir string, declared corpus.Task) (splits [3][]corpus.Instance, err error) {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	has := func(name string) bool {
 		_, err := os.Stat(in(name))
@@ -71,6 +110,7 @@ func ReadFolder(dir string) (splits [3][]corpus.Instance, err error) {
 	switch flat := filepath.Base(nested); {
 	case has(jsonName(0)) && (has(nested) || has(flat)):
 		return splits, fmt.Errorf("%s has both %s and %s; keep one format in a folder", dir, jsonName(0), flat)
+	case declared == corpus.Rewrite: // Parallel files hold records.
 	case has(nested):
 		return ReadParallel(readColumn, in)
 	case has(flat):
@@ -79,7 +119,7 @@ func ReadFolder(dir string) (splits [3][]corpus.Instance, err error) {
 		return splits, fmt.Errorf("%s is not a dataset: it has neither %s nor %s", dir, jsonName(0), nested)
 	}
 	for i := 0; i < len(splits) && err == nil; i++ {
-		splits[i], err = readJSONLines(in(jsonName(i)))
+		splits[i], err = readJSONLines(in(jsonName(i)), declared)
 	}
 	return splits, err
 }

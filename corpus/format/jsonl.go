@@ -2,6 +2,7 @@ package format
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,28 +12,54 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/corpus/whole"
 )
 
 // maxJSONBytes limits one split, which JSON makes several times longer than its text.
 const maxJSONBytes = 1 << 30
 
-// A line is an instance as dataset folders, exports and programs have it.
-type line struct {
-	Record          corpus.Record  `json:"record"`
-	Reference       string         `json:"reference"`
-	ReferenceRecord corpus.Record  `json:"reference_record,omitzero"`
-	Control         corpus.Control `json:"level,omitzero"`
-	Sentence        string         `json:"sentence,omitzero"`
+// A pairs is the part of a line that every dataset folder has.
+type pairs struct {
+	Record          corpus.Record `json:"record"`
+	Reference       string        `json:"reference"`
+	ReferenceRecord corpus.Record `json:"reference_record,omitzero"`
+	Sentence        string        `json:"sentence,omitzero"`
 }
 
-// WriteInstances writes JSON Lines.
-func WriteInstances(w io.Writer, instances []corpus.Instance) error {
+// A line is an instance as a folder that declares its task has it.
+type line struct {
+	pairs
+	Control       corpus.Control `json:"level,omitzero"`
+	ReferenceText string         `json:"reference_text,omitzero"`
+	Answers       []string       `json:"answers,omitzero"`
+}
+
+func lineOf(in corpus.Instance) line {
+	return line{pairs{in.Record, in.Reference.String(), in.ReferenceRecord, in.Sentence.String()}, in.Control, in.ReferenceText, in.Answers}
+}
+
+// An exported line is an instance as systems get it, with all of it in ordinary text too.
+type exported struct {
+	ID string `json:"id,omitzero"`
+	line
+	RecordText          corpus.Record `json:"record_text,omitzero"`
+	ReferenceRecordText corpus.Record `json:"reference_record_text,omitzero"`
+}
+
+// Export writes JSON Lines for a system.
+func Export(w io.Writer, c text.Convention, instances []corpus.Instance) error {
+	return writeLines(w, instances, func(in corpus.Instance) exported {
+		return exported{in.ID, lineOf(c.WithText(in)), text.Record(in.Record), text.Record(in.ReferenceRecord)}
+	})
+}
+
+func writeLines[L line | exported](w io.Writer, instances []corpus.Instance, of func(corpus.Instance) L) error {
 	buffered := bufio.NewWriter(w)
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
 	for _, in := range instances {
-		if err := encoder.Encode(line{in.Record, in.Reference.String(), in.ReferenceRecord, in.Control, in.Sentence.String()}); err != nil {
+		if err := encoder.Encode(of(in)); err != nil {
 			return err
 		}
 	}
@@ -48,7 +75,8 @@ func Unanswered(inputs []corpus.Input) []corpus.Instance {
 	return instances
 }
 
-func readJSONLines(path string) ([]corpus.Instance, error) {
+// readJSONLines reads a split. Where no task is declared, all keys but those of pairs are the user's own.
+func readJSONLines(path string, declared corpus.Task) ([]corpus.Instance, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -59,7 +87,7 @@ func readJSONLines(path string) ([]corpus.Instance, error) {
 		if strings.TrimSpace(line) == "" {
 			return nil
 		}
-		in, err := parseJSONLine(line)
+		in, err := parseJSONLine(line, declared)
 		split = append(split, in)
 		return err
 	})
@@ -69,34 +97,46 @@ func readJSONLines(path string) ([]corpus.Instance, error) {
 	return split, err
 }
 
-func parseJSONLine(text string) (corpus.Instance, error) {
+func parseJSONLine(written string, declared corpus.Task) (in corpus.Instance, err error) {
 	var l line
-	if err := json.Unmarshal([]byte(text), &l); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-			return corpus.Instance{}, fmt.Errorf("%q cannot be a JSON %s; records are lists of objects, and the rest is strings", wrong.Field, wrong.Value)
-		}
-		return corpus.Instance{}, fmt.Errorf("each line must be one JSON object: %w", err)
+	if declared == "" {
+		err = json.Unmarshal([]byte(written), &l.pairs)
+	} else {
+		err = json.Unmarshal([]byte(written), &l)
 	}
-	in := corpus.Instance{Sentence: corpus.Fields(l.Sentence)}
-	in.Record, in.Reference, in.ReferenceRecord = l.Record, corpus.Fields(l.Reference), l.ReferenceRecord
-	return in, tidyPairs(in)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return in, fmt.Errorf("%q cannot be a JSON %s; records are lists of objects, answers a list of strings, and the rest is strings",
+			strings.TrimPrefix(wrong.Field, "pairs."), wrong.Value)
+	} else if err != nil {
+		return in, fmt.Errorf("each line must be one JSON object: %w", err)
+	}
+	in.Record, in.Reference, in.ReferenceRecord, in.Sentence = l.Record, corpus.Fields(l.Reference), l.ReferenceRecord, corpus.Fields(l.Sentence)
+	in.Control, in.ReferenceText, in.Answers = l.Control, l.ReferenceText, l.Answers
+	return in, check(cmp.Or(declared, corpus.Describe), in)
 }
 
 // Tidy fails unless an instance is one of a dataset's task. It splits its tokens as if
 // they had been read from a file.
 func Tidy(info corpus.Info, in *corpus.Instance) error {
 	in.Reference, in.Sentence = corpus.Fields(in.Reference.String()), corpus.Fields(in.Sentence.String())
-	if err := info.CheckControl(in.Control); err != nil {
-		return err
+	if info.Task == corpus.Rewrite && !info.Unanswered && !info.Unpaired && len(in.Sentence) == 0 {
+		return errors.New("the answer is empty")
 	}
-	if info.Task == corpus.Describe {
-		return tidyPairs(*in)
+	return cmp.Or(info.CheckControl(in.Control), check(info.Task, *in))
+}
+
+func check(task corpus.Task, in corpus.Instance) error {
+	switch {
+	case task == corpus.Describe:
+		return tidyPairs(in)
+	case len(in.Record)+len(in.ReferenceRecord) > 0:
+		return errors.New("a sentence to rewrite has no record")
+	case len(in.Sentence) > 0 || len(in.Answers) > 0:
+		if err := corpus.CheckLength("answer", len(in.Sentence), corpus.MaxTokens, "tokens"); err != nil {
+			return err
+		}
 	}
-	err := corpus.CheckLength("sentence to rewrite", len(in.Reference), corpus.MaxTokens, "tokens")
-	if err == nil && !info.Unanswered {
-		err = corpus.CheckLength("answer", len(in.Sentence), corpus.MaxTokens, "tokens")
-	}
-	return err
+	return corpus.CheckLength("sentence to rewrite", len(in.Reference), corpus.MaxTokens, "tokens")
 }
 
 func tidyPairs(in corpus.Instance) error {
@@ -125,7 +165,7 @@ func tidyPair(x corpus.Record, y corpus.Sentence) error {
 }
 
 func writeJSONLines(path string, split []corpus.Instance) error {
-	if err := whole.Write(path, 0o666, func(w io.Writer) error { return WriteInstances(w, split) }); err != nil {
+	if err := whole.Write(path, 0o666, func(w io.Writer) error { return writeLines(w, split, lineOf) }); err != nil {
 		return err
 	}
 	// What cannot be read back is not saved.

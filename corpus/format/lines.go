@@ -89,12 +89,3 @@ func eachLine(r io.Reader, name string, maxBytes int, use func(line string) erro
 	}
 	return nil
 }
-
-// CheckCount refuses a file that does not have one line for each test instance.
-func CheckCount(path string, lines int, dataset string, instances int) error {
-	if lines == instances {
-		return nil
-	}
-	return fmt.Errorf("%s has %d lines, but the test split of %s has %d; only a line feed ends a line, and empty lines count",
-		path, lines, dataset, instances)
-}

@@ -30,8 +30,10 @@ type Sheet struct {
 }
 
 // FindSheet finds the header: the first row, with any separator, that has one of the
-// wanted columns and some other. The advice ends the error if there is none.
-func FindSheet(f File, wanted []string, advice string) (*Sheet, error) {
+// wanted columns and some other, or else that has nothing but one of those that can stand
+// alone. The advice ends the error if there is none.
+func FindSheet(f File, wanted []string, advice string, alone ...string) (*Sheet, error) {
+	var single *Sheet
 	s := &Sheet{File: f, body: f.Text}
 	for s.Line = 1; s.Line <= maxTitleLines && s.body != ""; s.Line++ {
 		var line string
@@ -44,7 +46,13 @@ func FindSheet(f File, wanted []string, advice string) (*Sheet, error) {
 			if s.Header = trim(row); err == nil && len(s.Header) > 1 && s.Column(wanted...) >= 0 {
 				return s, nil
 			}
+			if single == nil && len(s.Header) == 1 && s.Column(alone...) == 0 {
+				single = new(*s)
+			}
 		}
+	}
+	if single != nil {
+		return single, nil
 	}
 	return nil, f.ErrorOn(1, fmt.Errorf("no header with a column %s and others, split by comma, semicolon, tab or bar; %s",
 		strings.Join(wanted, " or "), advice))
@@ -69,7 +77,7 @@ func (s *Sheet) Column(names ...string) int {
 // EachRow passes on each row that has content, with one cell for each column, and
 // adds the file and line to any error.
 func (s *Sheet) EachRow(use func(line int, cells []string) error) error {
-	rows, width := s.reader(s.body), len(s.Header)
+	rows, width := s.reader(s.quoted()), len(s.Header)
 	for {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -93,6 +101,23 @@ func (s *Sheet) EachRow(use func(line int, cells []string) error) error {
 			return s.ErrorOn(line, err)
 		}
 	}
+}
+
+// quoted returns the body as CSV. Programs that write tabs often know nothing of quoting, and
+// then each quote is part of its cell.
+func (s *Sheet) quoted() string {
+	if s.separator != '\t' || !strings.Contains(s.body, `"`) {
+		return s.body
+	}
+	if _, err := s.reader(s.body).ReadAll(); err == nil {
+		return s.body
+	}
+	var body strings.Builder
+	quote := strings.NewReplacer(`"`, `""`, "\t", "\"\t\"")
+	for line := range strings.Lines(s.body) {
+		body.WriteString(`"` + quote.Replace(strings.TrimRight(line, "\r\n")) + "\"\n")
+	}
+	return body.String()
 }
 
 // trim trims the cells in place, and returns the row without the empty ones at its end.

@@ -14,10 +14,15 @@ var (
 	tens = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
 	// The paper's data writes "a steal" as "1 steal", and so on for these.
 	counted = strings.Fields("assist block rebound steal")
+	paired  = strings.Fields("assists blocks boards rebounds steals threes turnovers")
 )
 
+func isPair(s corpus.Sentence) bool {
+	return len(s) > 3 && s[0] == "a" && s[1] == "pair" && s[2] == "of" && slices.Contains(paired, s[3])
+}
+
 // withDigits replaces number words by digits, in place.
-func withDigits(s corpus.Sentence) corpus.Sentence {
+func (c Convention) withDigits(s corpus.Sentence) corpus.Sentence {
 	out := s[:0]
 	for len(s) > 0 {
 		token := s[0]
@@ -27,6 +32,8 @@ func withDigits(s corpus.Sentence) corpus.Sentence {
 			n = 0
 		case (token == "a" || token == "an") && len(s) > 1 && slices.Contains(counted, s[1]):
 			value, n = 1, 1
+		case c.Pairs && isPair(s):
+			value, n = 2, 3
 		}
 		if n > 0 {
 			token = strconv.Itoa(value)

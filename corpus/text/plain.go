@@ -2,40 +2,96 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
 
 var (
-	closing = regexp.MustCompile(`^(?i:[.,;:!?%)\]]+|''|` + clitics + `)$`)
-	opening = regexp.MustCompile("^(?:[(\\[#]|\\p{Sc}|``)$")
+	closing = regexp.MustCompile(`^(?i:[.,;:!?%)\]»”’…]+|''|` + clitics + `)$`)
+	opening = regexp.MustCompile("^(?:[(\\[#«“‘„‚¿¡]|\\p{Sc}|``)$")
+	// closers has the quotes that close others, though alone they would open.
+	closers = map[string]string{`"`: `"`, "'": "'", "„": "“", "‚": "‘"}
 )
 
-// Plain writes tokens as ordinary text: marks join their words, and underscores
-// become spaces.
+// Plain writes tokens as ordinary text: marks join their words, and the underscores of
+// values become spaces.
 func (c Convention) Plain(s corpus.Sentence) string {
 	var b strings.Builder
-	space, quote := false, ""
+	space, awaited := false, []string(nil)
 	for i, token := range s {
-		before, after := !closing.MatchString(token), !opening.MatchString(token)
-		switch {
+		before, after := true, true
+		switch last := len(awaited) - 1; {
+		case !strings.ContainsFunc(token, notAlphanumeric):
 		case token == "/", token == "-" && c.SplitHyphens:
 			before, after = false, false
-		case token == quote:
-			before, quote = false, ""
-		case token == "'" && i > 0 && strings.HasSuffix(s[i-1], "s"): // the Lakers' bench
+		case last >= 0 && token == awaited[last]:
+			before, awaited = false, awaited[:last]
+		case token == "'" && i > 0 && strings.HasSuffix(s[i-1], "s") && !opensQuote(s[i+1:]): // the Lakers' bench
 			before = false
-		case token == `"`, token == "'":
-			after, quote = false, token
-		case token == "``", token == "''":
-			token = `"`
+		case closers[token] != "":
+			after, awaited = false, append(awaited, closers[token])
+		default:
+			if before, after = !closing.MatchString(token), !opening.MatchString(token); token == "``" || token == "''" {
+				token = `"`
+			}
+		}
+		if !c.Underscores {
+			token = strings.ReplaceAll(token, "_", " ")
 		}
 		if space && before {
 			b.WriteByte(' ')
 		}
-		b.WriteString(strings.ReplaceAll(token, "_", " "))
+		b.WriteString(token)
 		space = after
 	}
 	return b.String()
+}
+
+// opensQuote reports whether the tokens after an apostrophe hold one that can only close it.
+func opensQuote(rest corpus.Sentence) bool {
+	i := slices.Index(rest, "'")
+	return i > 0 && !strings.HasSuffix(rest[i-1], "s")
+}
+
+// Record writes each field of a record with spaces for its underscores, and an implied
+// value as its meaning.
+func Record(r corpus.Record) corpus.Record {
+	plain := slices.Clone(r)
+	for i, t := range r {
+		plain[i] = corpus.Tuple{Type: spaced(t.Type), Value: spaced(t.Value), Entity: spaced(t.Entity)}
+	}
+	return plain
+}
+
+var spaced = strings.NewReplacer("_", " ", "⟨", "", "⟩", "").Replace
+
+// Text returns a system's answer as ordinary text. What is ordinary already stays as it is.
+func (c Convention) Text(in corpus.Instance, s corpus.Sentence) string {
+	switch {
+	case len(in.Answers) > 0 && slices.Equal(s, in.Sentence):
+		return in.Answers[0]
+	case in.ReferenceText != "" && slices.Equal(s, in.Reference):
+		return in.ReferenceText
+	case !slices.ContainsFunc(s, c.showsTokens):
+		return s.String() // Ordinary text has stray spaces too, and sacreBLEU would heed them.
+	}
+	return c.Plain(s)
+}
+
+func (c Convention) showsTokens(field string) bool {
+	return len(field) == 1 && strings.Contains(".,!?", field) || !c.Underscores && strings.Contains(field, "_")
+}
+
+// WithText returns an instance that has its ordinary text, which is written from its tokens
+// if the dataset has kept none.
+func (c Convention) WithText(in corpus.Instance) corpus.Instance {
+	if in.ReferenceText == "" {
+		in.ReferenceText = c.Plain(in.Reference)
+	}
+	if in.Answers == nil && len(in.Sentence) > 0 {
+		in.Answers = []string{c.Plain(in.Sentence)}
+	}
+	return in
 }

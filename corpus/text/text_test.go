@@ -31,6 +31,10 @@ func TestTokensAndPlain(t *testing.T) {
 		{sport, "Port_Sable_Terns beat Port_Sable", "Port_Sable_Terns beat Port_Sable", "Port Sable Terns beat Port Sable"},
 		{dining, "the twenty four is not Family-Friendly; it’s low-priced - five stars!", "The_Twenty_Four is not_family_friendly ; it 's low-priced - five stars !", "The Twenty Four is not family friendly; it's low-priced - five stars!"},
 		{dining, "Mo's Cafe\u0301 costs £20-25, or less than £20.", "Mo's_Café costs £20-25 , or less_than_£20 .", "Mo's Café costs £20-25, or less than £20."},
+		{dining, "Mo's Cafe is non-family-friendly, and £20-250.", "Mo's_Café is non-family_friendly , and £20-250 .", "Mo's Café is non-family friendly, and £20-250."},
+		{dining, "Er sagte „Gut“, und ¡sí! «Oui».", "Er sagte „ Gut “ , und ¡ sí ! « Oui » .", ""},
+		{sport.With("4", "1200"), "He was −3 (-2.5) with 4.0 in 4-3 for 1,200.", "He was -3 ( -2.5 ) with 4 in 4 - 3 for 1200 .", "He was -3 (-2.5) with 4 in 4-3 for 1200."},
+		{sport.With("Port", "Sable"), "Port Sable won", "Port Sable won", ""},
 		{dining.With("MO'S CAFÉ"), "mo's café", "MO'S_CAFÉ", "MO'S CAFÉ"},
 	} {
 		got := c.t.Tokens(c.typed)
@@ -66,7 +70,7 @@ func TestNothingIsLost(t *testing.T) {
 }
 
 func TestForFollowsTheData(t *testing.T) {
-	for name, want := range map[string]text.Convention{"sample-basketball": sport.Convention, "nba": sport.Convention, "restaurant": {}} {
+	for name, want := range map[string]text.Convention{"sample-basketball": {SplitHyphens: true, Digits: true, Pairs: true}, "nba": sport.Convention, "restaurant": {}} {
 		t.Run(name, func(t *testing.T) {
 			d := corpustest.Load(t, name)
 			tok, same := text.For(d), 0

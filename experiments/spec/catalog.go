@@ -33,8 +33,10 @@ func (c Column) Check(data corpus.Info) error {
 	return nil
 }
 
-// NeedsControl says whether the score means nothing for outputs that were asked for no control.
-func (c Column) NeedsControl() bool { return len(c.Metric.Needs.Controls) > 0 }
+// NeedsControl says whether the score means nothing for a dataset's outputs unless their system was asked for a control.
+func (c Column) NeedsControl(data corpus.Info) bool {
+	return len(c.Metric.Needs.Controls) > 0 && !data.OwnControls
+}
 
 // Method finds a method by name.
 func (c Catalog) Method(name string) (experiments.Method, error) {

@@ -61,7 +61,7 @@ func (l *loader) plainKeys() []reader {
 		into("title", &s.Title, node.label),
 		{"datasets", l.setDatasets},
 		into("seeds", &s.Seeds, readSeeds),
-		into("metrics", &s.Columns, func(n node) ([]Column, error) { l.metrics = n; return distinct(n, named(l.catalog.Column)) }),
+		{"metrics", l.setColumns},
 		into("precision", &s.Precision, named(findPrecision)),
 		{"published", s.readPublished},
 		{"claims", l.readClaims},
@@ -202,7 +202,7 @@ func (l *loader) finish(s source) error {
 		}
 	}
 	for _, d := range l.drafts {
-		entries, err := d.expand(maxEntries - len(spec.Systems))
+		entries, err := d.expand(spec.Datasets, maxEntries-len(spec.Systems))
 		if err != nil {
 			return err
 		}

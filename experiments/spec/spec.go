@@ -67,6 +67,7 @@ type Entry struct {
 	at       string
 	datasets []string // empty for all
 	changes  []field
+	size     *experiments.Size // of the dataset that it is settled for
 }
 
 // A Setting is the value that a sweep gives to one key.
@@ -78,7 +79,22 @@ type Setting struct {
 // New returns the system with its settings. Each run gets its own.
 func (e Entry) New() experiments.System {
 	system, _ := configure(e.Method, e.changes, true) // Loading the spec has shown that this works.
+	if sizer, ok := system.(experiments.Sizer); ok && e.size != nil {
+		sizer.SizeFor(*e.size)
+	}
 	return system
+}
+
+// For returns the entry with the defaults that follow a dataset's size.
+func (e Entry) For(size func() experiments.Size) Entry {
+	if e.Method.New == nil {
+		return e
+	}
+	if _, ok := e.Method.New().(experiments.Sizer); ok {
+		e.size = new(size())
+		e.Settings, _ = json.Marshal(e.New()) // Loading the spec has shown that this works.
+	}
+	return e
 }
 
 // Written is Settings with paths as they were written, and so the same wherever the spec lies.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
@@ -16,8 +17,8 @@ type draft struct {
 	name, block string
 	method      experiments.Method
 	datasets    []string
-	controls    []corpus.Control
-	assignments []assignment // later ones win
+	controls    []corpus.Control // nil unless the spec gives them
+	assignments []assignment     // later ones win
 }
 
 // An assignment gives a setting one value or, if it is swept, a list of them.
@@ -72,7 +73,7 @@ func (l *loader) readSystem(item node) (*draft, error) {
 // draftFor finds or adds a system. Even with an error it returns one, so that a misspelt
 // key can be reported first.
 func (l *loader) draftFor(item node, name string, method experiments.Method) (*draft, error) {
-	d := &draft{at: item.at, name: name, method: method, controls: method.Needs.Controls}
+	d := &draft{at: item.at, name: name, method: method}
 	switch i := slices.IndexFunc(l.drafts, func(d *draft) bool { return d.name == name }); {
 	case i >= 0 && method.Name != "" && l.drafts[i].method.Name != method.Name:
 		return d, item.errorf("the system %q already uses %s; choose another name", name, l.drafts[i].method.Name)
@@ -116,9 +117,9 @@ func (d *draft) offer(f field) {
 }
 
 // expand returns an entry for each combination of level and swept values, up to limit.
-func (d *draft) expand(limit int) ([]Entry, error) {
+func (d *draft) expand(on []datasets.Source, limit int) ([]Entry, error) {
 	tooMany := fmt.Errorf("%s: the spec has more than %d systems, counting each point of a sweep", d.at, maxEntries)
-	entries := d.atControls()
+	entries := d.atControls(on)
 	if len(entries) > limit {
 		return nil, tooMany
 	}
@@ -149,12 +150,17 @@ func (d *draft) expand(limit int) ([]Entry, error) {
 	return entries, nil
 }
 
-func (d *draft) atControls() (entries []Entry) {
+// atControls asks for the levels that the method is made for, unless the spec or all the inputs ask for their own.
+func (d *draft) atControls(on []datasets.Source) (entries []Entry) {
 	e := Entry{Name: d.name, Family: d.name, Block: d.block, Method: d.method, at: d.at, datasets: d.datasets}
-	if len(d.controls) == 0 {
+	controls := d.controls
+	if controls == nil && slices.ContainsFunc(on, func(data datasets.Source) bool { return e.RunsOn(data.Name) && !data.OwnControls }) {
+		controls = d.method.Needs.Controls
+	}
+	if len(controls) == 0 {
 		return []Entry{e}
 	}
-	for _, e.Control = range d.controls {
+	for _, e.Control = range controls {
 		e.Name = d.name + "/" + string(e.Control)
 		entries = append(entries, e)
 	}

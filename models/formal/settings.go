@@ -20,7 +20,7 @@ import (
 func Method(name, summary string, defaults func() experiments.System) experiments.Method {
 	return experiments.Method{
 		Name: name, Summary: summary, New: defaults,
-		Version: 1, Needs: experiments.Needs{Task: corpus.Rewrite}, Unsupervised: true, Probeable: true,
+		Version: 1, Needs: experiments.Needs{Task: corpus.Rewrite}, Unsupervised: true, Tokenized: true, Probeable: true,
 	}
 }
 

@@ -27,9 +27,10 @@ type Batch struct {
 
 	references nn.Tokens
 	records    Records
-	memory     nn.Tokens // each example's rows among the references' and then the records'
-	copyable   nn.Tokens // the output id of each tuple's value
-	banned     [][]int   // the words that each example cannot generate
+	memory     nn.Tokens  // each example's rows among the references' and then the records'
+	copyable   nn.Tokens  // the output id of each tuple's value
+	values     [][]string // of each example's record
+	banned     [][]int    // the words that each example cannot generate
 
 	// Inputs has the decoder's rows: the start mark, then the target.
 	Inputs  nn.Tokens
@@ -94,7 +95,7 @@ func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hid
 	b.records.Reset()
 	b.memory.Reset()
 	b.copyable.Reset()
-	b.banned = b.banned[:0]
+	b.banned, b.values = b.banned[:0], b.values[:0]
 	for i, e := range examples {
 		b.records.add(v, e.Record, hidden)
 		values, source := make([]int, len(e.Record)), e.Record.Values()
@@ -102,7 +103,7 @@ func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hid
 			values[j] = v.words.OutputID(value, source)
 		}
 		b.copyable.Add(values...)
-		b.banned = append(b.banned, b.model.banned(values))
+		b.banned, b.values = append(b.banned, b.model.banned(values)), append(b.values, source)
 		if !b.model.network.IgnoreReference {
 			tuples := b.copyable.Spans[i]
 			tuples.Start += len(b.references.IDs)

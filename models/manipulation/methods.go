@@ -14,7 +14,7 @@ import (
 func Method(name, summary string, defaults func() experiments.System) experiments.Method {
 	return experiments.Method{
 		Name: name, Summary: summary, New: defaults,
-		Version: 2, Needs: experiments.Needs{Task: corpus.Describe}, Accelerated: true, Probeable: true,
+		Version: 2, Needs: experiments.Needs{Task: corpus.Describe}, Tokenized: true, Accelerated: true, Probeable: true,
 	}
 }
 

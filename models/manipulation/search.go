@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models/decode"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
@@ -28,6 +29,7 @@ type Searcher struct {
 
 // NewSearcher returns a searcher that always uses the model's latest weights.
 func (m *Model) NewSearcher(d Decoding) *Searcher {
+	d.SizeFor(experiments.Size{})
 	s := &Searcher{Decoding: d, model: m, batch: &Batch{model: m}, encoder: nn.NewGraph(m.Engine), decoder: nn.NewGraph(m.Engine)}
 	s.batch.Inputs.Search = nn.NewSearch(m.Engine)
 	var states *nn.Node
@@ -58,9 +60,8 @@ func (s *Searcher) Generate(ctx context.Context, inputs []corpus.Input) ([]corpu
 			return nil, err
 		}
 		for i, at := range chunk {
-			values := inputs[at].Record.Values()
 			for _, id := range beams[i].Best.Words() {
-				outputs[at] = append(outputs[at], s.model.vocabulary.words.Word(id, values))
+				outputs[at] = append(outputs[at], s.model.vocabulary.words.Word(id, s.batch.values[i]))
 			}
 		}
 	}
@@ -149,7 +150,7 @@ func (s *Searcher) extend(candidates []decode.Hypothesis, h *decode.Hypothesis, 
 				copied += gated[1+j]
 			}
 		}
-		if p := gated[0]*choice.P + copied; p > 0 {
+		if p := gated[0]*choice.P + copied; p > 0 && !corpus.IsImplied(s.model.vocabulary.words.Word(choice.Class, s.batch.values[example])) {
 			candidates = append(candidates, h.Then(row, choice.Class, p))
 		}
 	}

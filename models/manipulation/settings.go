@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/models/train"
 )
 
@@ -25,7 +27,7 @@ func DefaultRecipe() Recipe {
 		Network:   Network{Width: 128, Dropout: 0.2, Copy: true, Mask: MaskOwn},
 		Optimizer: train.Optimizer{Batch: 32, LearningRate: 0.003, Warmup: 50, Clip: 15},
 		Budget:    train.Budget{Updates: 1500, Pretrain: 600, Anneal: true, CheckEvery: 100},
-		Decoding:  Decoding{Beam: 5, MaxLength: 50},
+		Decoding:  Decoding{Beam: 5},
 	}
 }
 
@@ -59,8 +61,24 @@ const (
 
 // Decoding describes beam search.
 type Decoding struct {
-	Beam      int `json:"beam"`
+	Beam int `json:"beam"`
+	// MaxLength is the most tokens in an output. Left at 0, it follows the data.
 	MaxLength int `json:"max_length"`
+}
+
+const (
+	usualLength = 50 // the paper's
+	mostLength  = corpus.MaxTokens * 5 / 4
+)
+
+// SizeFor implements experiments.Sizer. An output may add clauses to a long reference, so it gets a quarter more.
+func (d *Decoding) SizeFor(size experiments.Size) {
+	if d.MaxLength > 0 {
+		return
+	}
+	if d.MaxLength = usualLength; size.LongSentence > usualLength {
+		d.MaxLength = size.LongSentence * 5 / 4
+	}
 }
 
 // Validate refuses settings that cannot work, or that are far past any real use.
@@ -71,6 +89,6 @@ func (r Recipe) Validate() error {
 	}
 	return errors.Join(mask, r.Optimizer.Validate(), r.Budget.Validate(),
 		train.Within("width", r.Width, 8, 2048), train.Within("dropout", r.Dropout, 0, 0.9), train.Within("noise", r.Noise, 0, 1),
-		train.Within("beam", r.Beam, 1, 32), train.Within("max_length", r.MaxLength, 1, 256),
+		train.Within("beam", r.Beam, 1, 32), train.Within("max_length", r.MaxLength, 0, mostLength),
 	)
 }

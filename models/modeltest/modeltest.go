@@ -55,7 +55,7 @@ func Try(t *testing.T, g experiments.Generator, instances []corpus.Instance, lev
 		r.Readability += share * reward.SizeOf(y).Score()
 	}
 	score := func(name string) float64 {
-		return metricstest.Prepare(t, metricstest.Named(name), nil)(instances, r.Outputs)
+		return metricstest.Prepare(t, metricstest.Named(name), &corpus.Dataset{})(instances, r.Outputs)
 	}
 	r.InputBLEU, r.BLEU = score("input_bleu"), score("bleu")
 	return r

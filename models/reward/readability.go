@@ -41,9 +41,9 @@ func Thresholds(input, output Size) (control int) {
 // tokens, to reach the control 1 or 2.
 func (s Size) Needs(control int) int { return (s.Characters*(thresholds[control-1]-100) + 99) / 100 }
 
-// FleschKincaid returns the school grade of one sentence (Kincaid et al., 1975), or 0
-// if it has no words. Those that the dictionary lacks are counted by their spelling.
-func FleschKincaid(words []string, dictionary map[string]int) float64 {
+// FleschKincaid returns the school grade of the words of some sentences (Kincaid et al.,
+// 1975), or 0 if there are none. Those that the dictionary lacks are counted by their spelling.
+func FleschKincaid(words []string, sentences int, dictionary map[string]int) float64 {
 	if len(words) == 0 {
 		return 0
 	}
@@ -55,7 +55,7 @@ func FleschKincaid(words []string, dictionary map[string]int) float64 {
 		}
 		syllables += n
 	}
-	return 0.39*float64(len(words)) + 11.8*float64(syllables)/float64(len(words)) - 15.59
+	return 0.39*float64(len(words))/float64(max(sentences, 1)) + 11.8*float64(syllables)/float64(len(words)) - 15.59
 }
 
 // guessSyllables counts runs of vowels, less a silent e.

@@ -15,7 +15,7 @@ func TestScores(t *testing.T) {
 		t.Errorf("readability is %v", got)
 	}
 	// By spelling: the (1), table (2), made (1). The dictionary has poem (2).
-	got := reward.FleschKincaid(strings.Fields("the table made poem"), map[string]int{"poem": 2})
+	got := reward.FleschKincaid(strings.Fields("the table made poem"), 1, map[string]int{"poem": 2})
 	if want := 0.39*4 + 11.8*6/4 - 15.59; math.Abs(got-want) > 1e-9 {
 		t.Errorf("the grade is %v, want %v", got, want)
 	}

@@ -116,7 +116,7 @@ func TestPickerAndExamples(t *testing.T) {
 	matches("1")
 	for selector, want := range map[string]string{
 		".output > .kept": "had points", ".output > .stale": "7", ".errors .missing": "PTS 142",
-		".output": "Ann had 7 points " + awkward + " stale PTS 7 PTS 142",
+		".output": "Ann had 7 points " + strings.Join(strings.Fields(strings.ReplaceAll(awkward, "_", " ")), " ") + " stale PTS 7 PTS 142",
 	} {
 		if got := b.text("#examples " + selector); got != want {
 			t.Errorf("%s is %q, want %q", selector, got, want)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -160,7 +161,8 @@ func (p pair) examples(ctx context.Context, out *terminal, log *runlog.Log, q Qu
 	}
 	scoresA, errA := log.SentenceScores(ctx, a.ID, m.column)
 	scoresB, errB := log.SentenceScores(ctx, b.ID, m.column)
-	if err := errors.Join(errA, errB); err != nil {
+	convention, err := reports.Convention(ctx, log, p.table.Task, p.table.Hash)
+	if err := errors.Join(errA, errB, err); err != nil {
 		return err
 	}
 	for _, position := range widestGaps(scoresA, scoresB, q.Examples) {
@@ -174,13 +176,14 @@ func (p pair) examples(ctx context.Context, out *terminal, log *runlog.Log, q Qu
 		out.print("", fmt.Sprintf("Test line %d: %s is %s for %s and %s for %s", position+1, m.column.Title,
 			m.Decimals.Text(scoresA[position]), reports.RunName("A", a), m.Decimals.Text(scoresB[position]), reports.RunName("B", b)))
 		var facts []string
-		for _, t := range instances[0].Record {
+		for _, t := range text.Record(instances[0].Record) {
 			facts = append(facts, t.Type+"="+t.Value)
 		}
 		if p.table.Task == corpus.Describe {
-			out.print("Record: " + strings.Join(facts, " "))
+			out.print("Record: " + strings.Join(facts, ", "))
 		}
-		out.print(p.table.Task.ReferenceTitle()+": "+instances[0].Reference.String(), "A: "+outputA[0], "B: "+outputB[0])
+		out.print(p.table.Task.ReferenceTitle()+": "+convention.Plain(instances[0].Reference),
+			"A: "+convention.Plain(corpus.Fields(outputA[0])), "B: "+convention.Plain(corpus.Fields(outputB[0])))
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (t *terminal) stats(stats datasets.Stats) {
 	for _, r := range stats.Repairs {
 		t.print(fmt.Sprintf("%s, %d %s: %s", r.Split, r.Count, r.Action, r.Reason))
 	}
-	for _, o := range stats.Overlaps {
-		t.print(fmt.Sprintf("%d of %d (%.1f%%) %s", o.Count, o.Of, o.Percent(), o.What))
+	for _, o := range stats.Shares() {
+		t.print(o.String())
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -45,7 +46,10 @@ type output struct {
 // its size.
 type fact [3]string
 
-func factOf(t corpus.Tuple) fact { return fact{t.Type, t.Value, t.Entity} }
+func factOf(t corpus.Tuple) fact {
+	t = text.Record(corpus.Record{t})[0]
+	return fact{t.Type, t.Value, t.Entity}
+}
 
 func factsOf(record corpus.Record) []fact {
 	facts := make([]fact, len(record))
@@ -62,8 +66,8 @@ type findings map[experiments.FindingKind][]fact
 func (f findings) add(more []experiments.Finding) {
 	ruled := slices.Concat(slices.Collect(maps.Values(f))...)
 	for _, finding := range more {
-		if t := finding.Tuple; !slices.ContainsFunc(ruled, func(r fact) bool { return r[0] == t.Type && r[1] == t.Value }) {
-			f[finding.Kind] = append(f[finding.Kind], factOf(t))
+		if t := factOf(finding.Tuple); !slices.ContainsFunc(ruled, func(r fact) bool { return r[0] == t[0] && r[1] == t[1] }) {
+			f[finding.Kind] = append(f[finding.Kind], t)
 		}
 	}
 }
@@ -80,11 +84,15 @@ func (t table) examples(ctx context.Context, log *runlog.Log, testSize, outputs 
 	if err != nil {
 		return nil, err
 	}
+	convention, err := reports.Convention(ctx, log, t.Task, t.Hash)
+	if err != nil {
+		return nil, err
+	}
 	examples := make([]example, len(instances))
 	for i, in := range instances {
 		examples[i] = example{
 			Line: positions[i] + 1, Random: random[positions[i]], Record: factsOf(in.Record), ReferenceRecord: factsOf(in.ReferenceRecord),
-			Reference: in.Reference.String(), Outputs: make([]*output, len(t.Rows)),
+			Reference: convention.Plain(in.Reference), Outputs: make([]*output, len(t.Rows)),
 		}
 	}
 	for r, row := range t.Rows {
@@ -98,7 +106,7 @@ func (t table) examples(ctx context.Context, log *runlog.Log, testSize, outputs 
 					o.Scores[c] = new(row.Cells[c].Decimals.Round(column[positions[i]]))
 				}
 			}
-			examples[i].Outputs[r] = o
+			o.Text, examples[i].Outputs[r] = convention.Plain(corpus.Fields(o.Text)), o
 		}
 	}
 	return examples, nil
@@ -113,8 +121,8 @@ func (t table) outputs(ctx context.Context, log *runlog.Log, run *runlog.Run, po
 		return nil, err
 	}
 	outputs := make([]*output, len(texts))
-	for i, text := range texts {
-		outputs[i] = &output{Text: text, Facts: findings{}}
+	for i, written := range texts {
+		outputs[i] = &output{Text: written, Facts: findings{}}
 	}
 	read := map[string]bool{}
 	for _, c := range t.ColumnsOf(experiments.Content) {

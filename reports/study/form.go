@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -18,6 +19,8 @@ type form struct {
 	Task      string
 	Record    corpus.Record
 	Reference string
+	// Rewrites says that Reference is the sentence that was rewritten.
+	Rewrites  bool
 	Sentences []sentence
 	Fields    []field
 
@@ -43,6 +46,11 @@ var tasks = map[runlog.QuestionKind]string{
 	runlog.Rank:   "Rank the sentences by reading level, from the plainest to the most formal and advanced. Ties are allowed.",
 }
 
+var rewritingTasks = map[runlog.QuestionKind]string{
+	runlog.Grade:  "Grade the rewriting. It should say what the input says, in the way that was asked for.",
+	runlog.Choose: "Choose the better rewriting. It should say what the input says, in the way that was asked for.",
+}
+
 var (
 	grades = []option{{"1", "Strongly bad"}, {"2", "Bad"}, {"3", "Fair"}, {"4", "Good"}, {"5", "Strongly good"}}
 
@@ -50,6 +58,11 @@ var (
 		{"content", "Content", "Does it state all the facts, and none that are wrong or added?", grades},
 		{"style", "Style", "Does it keep the reference's wording and structure, facts aside?", grades},
 		{"fluency", "Fluency", "Is it grammatical and natural, whether or not it is true?", grades},
+	}
+	rewritingFields = []field{
+		{"content", "Content", "Does it keep the input's meaning, and add nothing?", grades},
+		{"style", "Style", "Is it rewritten in the way that was asked for, meaning aside?", grades},
+		gradeFields[2],
 	}
 	choiceField = field{"better", "Which is better?", "Weigh content, style and fluency together.", []option{
 		{"a", "A is better"}, {"none", "No preference"}, {"b", "B is better"},
@@ -60,20 +73,23 @@ var (
 
 func newForm(q runlog.Question, order []int) form {
 	f := form{ID: q.ID, Task: tasks[q.Kind], Reference: q.Reference, kind: q.Kind, order: order}
-	spaced := strings.NewReplacer("_", " ").Replace
-	for _, t := range q.Record {
-		shown := corpus.Tuple{Type: spaced(t.Type), Value: spaced(t.Value)}
-		if t.Entity != t.Value && slices.ContainsFunc(q.Record, func(other corpus.Tuple) bool { return other.Entity != t.Entity }) {
-			shown.Entity = spaced(t.Entity)
+	if f.Rewrites = q.Task == corpus.Rewrite && q.Kind != runlog.Rank; f.Rewrites {
+		f.Task = rewritingTasks[q.Kind]
+	}
+	f.Record = text.Record(q.Record)
+	for i, t := range q.Record {
+		if t.Entity == t.Value || !slices.ContainsFunc(q.Record, func(other corpus.Tuple) bool { return other.Entity != t.Entity }) {
+			f.Record[i].Entity = ""
 		}
-		f.Record = append(f.Record, shown)
 	}
 	for i, output := range order {
 		f.Sentences = append(f.Sentences, sentence{string(rune('a' + i)), q.Outputs[output].Text})
 	}
 	switch q.Kind {
 	case runlog.Grade:
-		f.Fields = gradeFields
+		if f.Fields = gradeFields; f.Rewrites {
+			f.Fields = rewritingFields
+		}
 	case runlog.Choose:
 		f.Fields = []field{choiceField}
 	case runlog.Rank:

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -37,10 +37,6 @@ func Freeze(ctx context.Context, log *runlog.Log, experiment string) (*Study, er
 		}
 	}
 	for _, sample := range study.Samples {
-		table := e.Tables[slices.IndexFunc(e.Tables, func(t runlog.Table) bool { return t.Dataset == sample.Dataset })]
-		if table.Task != corpus.Describe && slices.ContainsFunc(e.Study.Systems, func(s string) bool { _, ok := sample.Runs[s]; return ok }) {
-			return nil, fmt.Errorf(`%s: there are no records to grade content against; leave this dataset out of the study's "datasets", or use "rank"`, sample.Dataset)
-		}
 		questions, err := draw(ctx, log, study.Design, sample)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", sample.Dataset, err)
@@ -50,10 +46,35 @@ func Freeze(ctx context.Context, log *runlog.Log, experiment string) (*Study, er
 	if !slices.ContainsFunc(study.Questions, runlog.Question.Asked) {
 		return nil, errors.New("the rows to rank wrote the same sentences, so there is nothing to ask; rank others")
 	}
+	earlier, err := log.Study(ctx, experiment)
+	if err != nil {
+		return nil, err
+	}
+	keepIDs(study, earlier)
 	if err := log.FreezeStudy(ctx, experiment, study); err != nil {
 		return nil, err
 	}
 	return Open(ctx, log, experiment)
+}
+
+// keepIDs gives a question the ID of an earlier one that differs only in spacing, so that its answers still count.
+func keepIDs(study, earlier *runlog.Study) {
+	if earlier == nil {
+		return
+	}
+	unspaced := func(q runlog.Question) string { return strings.NewReplacer(" ", "", "_", "").Replace(string(shown(q))) }
+	ids, taken := map[string]string{}, map[string]bool{}
+	for _, q := range earlier.Questions {
+		ids[unspaced(q)] = q.ID
+	}
+	for _, q := range study.Questions {
+		taken[q.ID] = true
+	}
+	for i, q := range study.Questions {
+		if id, ok := ids[unspaced(q)]; ok && !taken[id] {
+			study.Questions[i].ID, taken[id] = id, true
+		}
+	}
 }
 
 // Samples names the runs that an experiment's study would take now: the first
@@ -71,7 +92,7 @@ func Samples(e runlog.Experiment) []runlog.Sample {
 			}
 		}
 		if e.Study.Covers(t.Dataset) && len(runs) > 0 {
-			samples = append(samples, runlog.Sample{Dataset: t.Dataset, Title: t.Title, Generated: t.Generated, Hash: t.Hash, Runs: runs})
+			samples = append(samples, runlog.Sample{Dataset: t.Dataset, Title: t.Title, Task: t.Task, Generated: t.Generated, Hash: t.Hash, Runs: runs})
 		}
 	}
 	return samples
@@ -89,6 +110,10 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 	if err != nil {
 		return nil, err
 	}
+	convention, err := reports.Convention(ctx, log, sample.Task, sample.Hash)
+	if err != nil {
+		return nil, err
+	}
 	sentences := map[string][]string{} // by system
 	for _, system := range slices.Sorted(maps.Keys(sample.Runs)) {
 		if sample.Runs[system] == "" {
@@ -96,6 +121,9 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 		}
 		if sentences[system], err = log.OutputsAt(ctx, sample.Runs[system], positions); err != nil {
 			return nil, err
+		}
+		for i, s := range sentences[system] {
+			sentences[system][i] = convention.Plain(corpus.Fields(s))
 		}
 	}
 	var grades, choices, ranks []runlog.Question
@@ -105,7 +133,10 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 		if ranked := distinctOutputs(design.Rank, sentences, i); len(ranked) > 0 {
 			ranks = append(ranks, ask(runlog.Rank, given, ranked...))
 		}
-		given.Record, given.Reference = in.Record, ordinary(in.Reference.String())
+		given.Record, given.Reference = in.Record, convention.Plain(in.Reference)
+		if in.Control != "" {
+			given.Record = corpus.Record{{Type: "level", Value: string(in.Control)}}
+		}
 		graded := distinctOutputs(design.Systems, sentences, i)
 		for _, o := range graded {
 			grades = append(grades, ask(runlog.Grade, given, o))
@@ -119,8 +150,6 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 	return slices.Concat(grades, choices, ranks), nil
 }
 
-func ordinary(tokens string) string { return text.Convention{}.Plain(corpus.Fields(tokens)) }
-
 // distinctOutputs returns what some systems wrote for one instance, each text once.
 func distinctOutputs(systems []string, sentences map[string][]string, instance int) []runlog.Output {
 	var outputs []runlog.Output
@@ -128,7 +157,7 @@ func distinctOutputs(systems []string, sentences map[string][]string, instance i
 		if sentences[system] == nil {
 			continue
 		}
-		written := ordinary(sentences[system][instance])
+		written := sentences[system][instance]
 		i := slices.IndexFunc(outputs, func(o runlog.Output) bool { return o.Text == written })
 		if i < 0 {
 			i, outputs = len(outputs), append(outputs, runlog.Output{Text: written})
@@ -160,11 +189,16 @@ func pairs(given runlog.Question, outputs []runlog.Output, ours string) []runlog
 func ask(kind runlog.QuestionKind, q runlog.Question, outputs ...runlog.Output) runlog.Question {
 	q.Kind, q.Outputs = kind, outputs
 	slices.SortFunc(q.Outputs, func(a, b runlog.Output) int { return strings.Compare(a.Text, b.Text) })
-	shown := []any{q.Dataset, q.Position, q.Kind, q.Record, q.Reference}
-	for _, o := range q.Outputs {
-		shown = append(shown, o.Text)
-	}
-	encoded, _ := json.Marshal(shown) // Strings and numbers always encode.
-	q.ID = fmt.Sprintf("q%.8x", sha256.Sum256(encoded))
+	q.ID = fmt.Sprintf("q%.8x", sha256.Sum256(shown(q)))
 	return q
+}
+
+// shown encodes all that a question shows.
+func shown(q runlog.Question) []byte {
+	parts := []any{q.Dataset, q.Position, q.Kind, q.Record, q.Reference}
+	for _, o := range q.Outputs {
+		parts = append(parts, o.Text)
+	}
+	encoded, _ := json.Marshal(parts) // Strings and numbers always encode.
+	return encoded
 }

@@ -257,3 +257,18 @@ func TestImportReplacesOnlyWhenAsked(t *testing.T) {
 		t.Errorf("got %+v, %v and %v", n, err, s.stored(t))
 	}
 }
+
+func TestAQuestionKeepsItsIDWhenOnlyItsSpacingChanges(t *testing.T) {
+	studyOf := func(texts ...string) *runlog.Study {
+		s := &runlog.Study{}
+		for _, text := range texts {
+			s.Questions = append(s.Questions, ask(runlog.Grade, runlog.Question{}, runlog.Output{Text: text}))
+		}
+		return s
+	}
+	earlier, now := studyOf("A five - star inn.", "An inn."), studyOf("A five-star inn.", "A pub.")
+	keepIDs(now, earlier)
+	if now.Questions[0].ID != earlier.Questions[0].ID || now.Questions[1].ID == earlier.Questions[1].ID {
+		t.Errorf("got %v after %v", now.Questions, earlier.Questions)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs"
+	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 // The sizes of the splits that conformance is checked on.
@@ -38,7 +39,7 @@ func (c Conformance) Sample() *corpus.Dataset {
 	head := func(split []corpus.Instance, n int) []corpus.Instance {
 		split = slices.Clone(split[:min(len(split), n)])
 		for i, in := range runs.InputsFor(experiments.Method{NeedsReferenceRecord: true}, split) {
-			split[i] = corpus.Instance{Input: in, Sentence: slices.Clone(split[i].Sentence)}
+			split[i] = corpus.Instance{Input: in, Sentence: slices.Clone(split[i].Sentence), Answers: slices.Clone(split[i].Answers)}
 		}
 		return split
 	}
@@ -98,7 +99,7 @@ func (c Conformance) System(ctx context.Context, entry spec.Entry, seeds []uint6
 			}
 			return writesAgain(ctx, first, generator)
 		})
-	} else if entry.Control != "" {
+	} else if entry.Control != "" && entry.Method.Deterministic {
 		c.check("writes the same when asked again, as one fit serves every level", func() error { return writesAgain(ctx, first, first.Generator) })
 	}
 	c.check("takes names and numbers that training lacks", func() error {
@@ -126,6 +127,9 @@ func withNewValues(inputs []corpus.Input) []corpus.Input {
 	}
 	for _, in := range inputs {
 		for i, t := range in.Record {
+			if corpus.IsImplied(t.Value) {
+				continue
+			}
 			in.Record[i] = corpus.Tuple{Type: t.Type, Value: renew(t.Value), Entity: renew(t.Entity)}
 		}
 	}
@@ -137,12 +141,15 @@ func (c Conformance) Metric(ctx context.Context, metric experiments.Metric) {
 	data := c.Sample()
 	judge := runs.NewJudge(metric, data, c.Dir)
 	human := runs.Answers(data.Test)
+	assess := func(instances []corpus.Instance, outputs []corpus.Sentence) (runlog.Assessment, error) {
+		return judge.Assess(ctx, runs.Read(experiments.Method{Tokenized: true}, data, instances, outputs))
+	}
 	var verdicts []experiments.Verdict
 	scored := c.check("gives one verdict on each output", func() error {
 		if err := judge.Prepare(ctx, runs.Alone(1)); err != nil {
 			return err
 		}
-		all, err := judge.Assess(ctx, data.Test, human)
+		all, err := assess(data.Test, human)
 		verdicts = all.Verdicts
 		return err
 	})
@@ -150,12 +157,12 @@ func (c Conformance) Metric(ctx context.Context, metric experiments.Metric) {
 		return
 	}
 	c.check("is finite on empty outputs", func() error {
-		_, err := judge.Assess(ctx, data.Test, make([]corpus.Sentence, len(human)))
+		_, err := assess(data.Test, make([]corpus.Sentence, len(human)))
 		return err
 	})
 	c.check("judges each output by itself", func() error {
 		for i, among := range verdicts {
-			alone, err := judge.Assess(ctx, data.Test[i:i+1], human[i:i+1])
+			alone, err := assess(data.Test[i:i+1], human[i:i+1])
 			if err != nil {
 				return err
 			}

@@ -34,14 +34,28 @@ type Finished struct {
 }
 
 func (f Finished) write(b *batch) {
-	if !b.changes(`UPDATE runs SET state = 'done', error = '', fit_seconds = ?, generate_seconds = ? WHERE id = ? AND state != 'done'`,
-		f.Result.Fit.Seconds(), f.Result.Generate.Seconds(), f.Run) {
+	if !b.changes(`UPDATE runs SET state = 'done', error = '', fit_seconds = ?, generate_seconds = ?, misfit = ? WHERE id = ? AND state != 'done'`,
+		f.Result.Fit.Seconds(), f.Result.Generate.Seconds(), f.Result.Misfit, f.Run) {
 		return
 	}
 	for i, sentence := range f.Result.Outputs {
 		b.exec(`INSERT INTO outputs VALUES (?, ?, ?)`, f.Run, i, sentence.String())
 	}
 	b.replaceCurves(f.Run, f.Result.Curves)
+}
+
+// Read is what has been made of the outputs of a run that finished without their being read.
+type Read struct {
+	Run    string
+	Misfit bool
+	// Differently says that their tokens are not those that were scored.
+	Differently bool
+}
+
+func (r Read) write(b *batch) {
+	if b.changes(`UPDATE runs SET misfit = ? WHERE id = ? AND misfit IS NULL`, r.Misfit, r.Run) && r.Differently {
+		b.exec(`DELETE FROM scorings WHERE run = ?`, r.Run)
+	}
 }
 
 // Stopped is a run that has failed or was interrupted, with the curves that may show why.

@@ -92,6 +92,7 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 	want.Tables[0].Columns[0].Signature = "sig"
 	runs := want.Tables[0].Rows[0].Runs
 	runs[0].State, runs[0].Scores, runs[0].Dev = Done, map[string]float64{"recall": 7}, curve
+	runs[0].IsRead = true
 	runs[1].State, runs[1].Scores = Planned, map[string]float64{}
 	runs[0].Details, runs[1].Details = map[string]Detail{"recall": {Signature: "sig", Resampled: []float64{}}}, map[string]Detail{}
 	got, err := l.Experiment(ctx, awkward)

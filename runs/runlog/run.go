@@ -37,6 +37,8 @@ type Run struct {
 	// Changed and Disputed say why a finished run is [Stale]: which of its files has
 	// changed, and what a verification has found different.
 	Changed, Disputed string
+	// Misfit marks outputs that seem to answer other inputs. It is known once IsRead.
+	Misfit, IsRead bool
 	// Errors says why the run, or the scoring of it, failed.
 	Errors  []string
 	Scores  map[string]float64
@@ -47,14 +49,14 @@ type Run struct {
 
 // runColumns are those that [Run.fields] reads.
 const runColumns = `id, work, method, version, settings, level, seed, precision, device, stage, recipe, kernel, inputs,
-	` + stateColumn + `, coalesce(build, ''), changed, disputed`
+	` + stateColumn + `, coalesce(build, ''), changed, disputed, coalesce(misfit, 0), misfit IS NOT NULL`
 
 const stateColumn = `iif(state = 'done' AND changed || disputed != '', 'stale', state)`
 
 func (r *Run) fields() []any {
 	return []any{
 		&r.ID, &r.Work, &r.Method, &r.Version, asJSON(&r.Settings), &r.Control, &r.Seed, &r.Precision, &r.Device, &r.Stage, &r.Recipe, &r.Kernel, &r.Inputs.ID,
-		&r.State, &r.Build, &r.Changed, &r.Disputed,
+		&r.State, &r.Build, &r.Changed, &r.Disputed, &r.Misfit, &r.IsRead,
 	}
 }
 
@@ -103,7 +105,9 @@ type Origin struct {
 
 // A Result is what a run leaves.
 type Result struct {
+	// Outputs are as the system wrote them, split at their spaces.
 	Outputs       []corpus.Sentence
+	Misfit        bool
 	Curves        []Point
 	Fit, Generate time.Duration
 }

@@ -17,8 +17,10 @@ type Study struct {
 
 // A Sample says where a study's sentences for one dataset came from.
 type Sample struct {
-	Dataset   string            `json:"dataset"`
-	Title     string            `json:"title"`
+	Dataset string `json:"dataset"`
+	Title   string `json:"title"`
+	// Task is empty in a study from before those of rewriting could be graded.
+	Task      corpus.Task       `json:"task,omitempty"`
 	Generated bool              `json:"generated"`
 	Hash      string            `json:"data"`
 	Runs      map[string]string `json:"runs"` // by system
@@ -26,10 +28,13 @@ type Sample struct {
 
 // A Question is one thing to rate. Its sentences are ordinary text, and not tokens.
 type Question struct {
-	ID        string
-	Dataset   string
-	Position  int
-	Kind      QuestionKind
+	ID       string
+	Dataset  string
+	Position int
+	Kind     QuestionKind
+	// Task is its sample's, and is filled in when the study is read.
+	Task corpus.Task
+	// Record is x, or else the level that the input asks for.
 	Record    corpus.Record
 	Reference string
 	// Outputs are in alphabetical order, which tells nothing of their systems.
@@ -85,6 +90,13 @@ func (l *Log) Study(ctx context.Context, experiment string) (*Study, error) {
 	}
 	err = l.each(ctx, `SELECT id, dataset, position, kind, record, reference, outputs FROM questions WHERE study = ? ORDER BY rowid`, []any{id},
 		[]any{&q.ID, &q.Dataset, &q.Position, &q.Kind, asJSON(&q.Record), &q.Reference, asJSON(&q.Outputs)},
-		func() { s.Questions = append(s.Questions, q) })
+		func() {
+			for _, sample := range s.Samples {
+				if sample.Dataset == q.Dataset {
+					q.Task = sample.Task
+				}
+			}
+			s.Questions = append(s.Questions, q)
+		})
 	return &s, err
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
@@ -23,6 +24,7 @@ var Method = experiments.Method{
 	Version:    1,
 	Needs:      experiments.Needs{Task: corpus.Describe},
 	IgnoresDev: true,
+	Tokenized:  true,
 	Probeable:  true,
 	New: func() experiments.System {
 		return &settings{Style: 1, Hypotheses: 16, training: training{Hidden: 160, Steps: 5000}}
@@ -62,6 +64,7 @@ func (t training) updates(instances int) int {
 }
 
 func (t training) Build(ctx context.Context, env *experiments.Env) error {
+	env = literal(env)
 	m, err := t.newModel(env)
 	if err != nil {
 		return err
@@ -90,9 +93,19 @@ func (s *settings) Load(_ context.Context, env *experiments.Env) (experiments.Ge
 }
 
 func (t training) load(env *experiments.Env, dir string) (*model, error) {
-	m, err := t.newModel(env)
+	m, err := t.newModel(literal(env))
 	if err != nil {
 		return nil, err
 	}
 	return m, train.Load(filepath.Join(dir, weightsFile), m.tensors())
+}
+
+// literal leaves out the tuples whose values are no words, since the editor places words.
+func literal(env *experiments.Env) *experiments.Env {
+	with := *env
+	with.Train = slices.Clone(env.Train)
+	for i, in := range with.Train {
+		with.Train[i].Record = in.Record.Literal()
+	}
+	return &with
 }

@@ -71,6 +71,10 @@ func newSearcher(m *model, settings *settings, progress func(done float64)) *sea
 
 // Generate implements experiments.Generator.
 func (s *searcher) Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {
+	inputs = slices.Clone(inputs)
+	for i, in := range inputs {
+		inputs[i].Record = in.Record.Literal()
+	}
 	var outputs []corpus.Sentence
 	for chunk := range slices.Chunk(inputs, max(1, searchRows/s.settings.Hypotheses)) {
 		beams, err := s.search(ctx, chunk)

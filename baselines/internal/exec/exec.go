@@ -51,5 +51,5 @@ func (p program) Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.
 	if err := p.run(ctx, generateStep, format.Unanswered(inputs), a); err != nil {
 		return nil, err
 	}
-	return a.sentences, nil
+	return a.For(inputs)
 }

@@ -61,10 +61,12 @@ func TestProtocol(t *testing.T) {
 		t.Error(err, diff)
 	}
 	const question = `{"record":[{"type":"near","value":"A&B","entity":"Elm"}],"reference":"Try it ."`
+	const ordinary = `"record_text":[{"type":"near","value":"A&B","entity":"Elm"}]`
 	want := `{"protocol":1,"step":"fit","count":1,"seed":7,"dir":"DIR","threads":3,"settings":{"k":5}}
-` + question + `,"reference_record":[{"type":"a","value":"b","entity":"it"}],"sentence":"Elm is near ."}
+` + question + `,"reference_record":[{"type":"a","value":"b","entity":"it"}],"sentence":"Elm is near .",` +
+		`"reference_text":"Try it.","answers":["Elm is near."],` + ordinary + `,"reference_record_text":[{"type":"a","value":"b","entity":"it"}]}
 {"protocol":1,"step":"generate","count":2,"seed":7,"dir":"DIR","threads":3,"settings":{"k":5}}
-` + strings.Repeat(question+"}\n", 2)
+` + strings.Repeat(question+`,"reference_text":"Try it.",`+ordinary+"}\n", 2)
 	if diff := cmp.Diff(want, read(t, dir, "seen")); diff != "" {
 		t.Error(diff)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/format"
+	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
 // run takes the program through one step. a is nil if no answers are due.
@@ -52,7 +53,7 @@ func (p program) writeInput(file *os.File, s step, lines []corpus.Instance) erro
 	if err := json.NewEncoder(file).Encode(h); err != nil {
 		return err
 	}
-	if err := format.WriteInstances(file, lines); err != nil {
+	if err := format.Export(file, text.ConventionOf(p.env.Task, p.env.Train), lines); err != nil {
 		return err
 	}
 	_, err := file.Seek(0, io.SeekStart)

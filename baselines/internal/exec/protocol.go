@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -37,9 +39,9 @@ type header struct {
 
 // answers collects what a program writes when it generates.
 type answers struct {
-	want      int
-	progress  func(done float64)
-	sentences []corpus.Sentence
+	want     int
+	progress func(done float64)
+	outputs  []format.Output
 }
 
 // read stops at the first line that is not a wanted answer.
@@ -53,18 +55,19 @@ func (a *answers) read(r io.Reader) error {
 			continue
 		}
 		var answer struct {
-			Sentence *string `json:"sentence"`
+			ID       json.RawMessage `json:"id"`
+			Sentence *string         `json:"sentence"`
 		}
 		switch {
 		case !utf8.Valid(line):
 			return fmt.Errorf("line %d of its output is not UTF-8", number)
 		case json.Unmarshal(line, &answer) != nil || answer.Sentence == nil:
 			return fmt.Errorf(`line %d of its output is %.80q, not {"sentence": "…"}; messages belong on standard error`, number, line)
-		case len(a.sentences) == a.want:
+		case len(a.outputs) == a.want:
 			return fmt.Errorf("wrote more than %d outputs for %d inputs", a.want, a.want)
 		}
-		a.sentences = append(a.sentences, corpus.Fields(*answer.Sentence))
-		a.progress(float64(len(a.sentences)) / float64(a.want))
+		a.outputs = append(a.outputs, format.Output{Line: number, ID: strings.Trim(string(answer.ID), `"`), Sentence: corpus.Fields(*answer.Sentence)})
+		a.progress(float64(len(a.outputs)) / float64(a.want))
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("line %d of its output is over the limit of %d KiB", number, format.MaxLineBytes>>10)
@@ -73,8 +76,18 @@ func (a *answers) read(r io.Reader) error {
 }
 
 func (a *answers) complete() error {
-	if len(a.sentences) < a.want {
-		return fmt.Errorf("wrote %d outputs for %d inputs", len(a.sentences), a.want)
+	if len(a.outputs) < a.want {
+		return fmt.Errorf("wrote %d outputs for %d inputs", len(a.outputs), a.want)
 	}
 	return nil
+}
+
+// For goes by the answers' ids if they are the inputs'. Any others are the program's own.
+func (a *answers) For(inputs []corpus.Input) ([]corpus.Sentence, error) {
+	if !slices.ContainsFunc(inputs, func(in corpus.Input) bool { return in.ID == a.outputs[0].ID }) {
+		for i := range a.outputs {
+			a.outputs[i].ID = ""
+		}
+	}
+	return format.Outputs{Name: "its output", List: a.outputs}.For(inputs)
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
-// Method reads one sentence a line, in the order of the test split.
+// Method reads a file of outputs.
 var Method = experiments.Method{
 	Name:       "outputs",
-	Summary:    "Ready-made sentences, one a line, from a file for each {dataset} and {seed}.",
+	Summary:    "Ready-made sentences, from a file for each {dataset} and {seed}.",
 	Version:    1,
 	IgnoresDev: true,
 	ReadyMade:  true,
@@ -55,16 +55,12 @@ func (s *system) Files(dataset string, seed uint64) ([]string, error) {
 }
 
 func (s *system) Fit(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	path := s.path(env.Dataset, env.Seed)
-	sentences, err := format.ReadSentenceFile(path)
-	return answers{path, env.Dataset, sentences}, err
+	outputs, err := format.ReadOutputs(s.path(env.Dataset, env.Seed))
+	return answers{outputs}, err
 }
 
-type answers struct {
-	path, dataset string
-	sentences     []corpus.Sentence
-}
+type answers struct{ format.Outputs }
 
 func (a answers) Generate(_ context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {
-	return a.sentences, format.CheckCount(a.path, len(a.sentences), a.dataset, len(inputs))
+	return a.For(inputs)
 }

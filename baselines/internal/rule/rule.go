@@ -22,6 +22,7 @@ var Method = experiments.Method{
 	Needs:                experiments.Needs{Task: corpus.Describe},
 	Deterministic:        true,
 	NeedsReferenceRecord: true,
+	Tokenized:            true,
 	Probeable:            true,
 	New:                  func() experiments.System { return &system{} },
 }
@@ -52,7 +53,8 @@ func (g generator) Generate(ctx context.Context, inputs []corpus.Input) ([]corpu
 }
 
 func (g generator) rewrite(in corpus.Input) corpus.Sentence {
-	t := g.cues.template(in.ReferenceRecord, in.Reference)
+	in.Record = in.Record.Literal()
+	t := g.cues.template(in.ReferenceRecord.Literal(), in.Reference)
 	output := slices.Clone(in.Reference)
 	for slot, i := range corpus.Match(t.slots, in.Record) {
 		// Where the fact is unchanged, the reference's own word for it stays.

@@ -20,6 +20,7 @@ var Method = experiments.Method{
 	Version:      1,
 	Needs:        experiments.Needs{Task: corpus.Rewrite, Language: true, Controls: reward.Raised},
 	Unsupervised: true,
+	Tokenized:    true,
 	Probeable:    true,
 	IgnoresDev:   true,
 	New:          func() experiments.System { return &system{synonyms.Defaults()} },

@@ -20,7 +20,7 @@ var Method = func() experiments.Method {
 		return s
 	})
 	// Checkpoints are scored by their control too, and this system has none.
-	m.Unsupervised, m.Needs.Answers, m.IgnoresControl, m.IgnoresDev = false, true, true, true
+	m.Unsupervised, m.Needs.Pairs, m.IgnoresControl, m.IgnoresDev = false, true, true, true
 	return m
 }()
 

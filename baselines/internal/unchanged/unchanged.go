@@ -15,6 +15,7 @@ var Method = experiments.Method{
 	Version:        1,
 	Deterministic:  true,
 	IgnoresControl: true,
+	Tokenized:      true,
 	Probeable:      true,
 	New:            func() experiments.System { return &system{} },
 }

@@ -41,7 +41,7 @@ func (a Program) checkCommand() *cobra.Command {
 
 func conform(c *cobra.Command, s *spec.Spec) error {
 	ctx := c.Context()
-	datasets, err := load(ctx, c.ErrOrStderr(), s.Datasets, s.Vectors)
+	datasets, err := loadFor(ctx, c.ErrOrStderr(), s)
 	if err != nil {
 		return err
 	}

@@ -100,7 +100,7 @@ func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.L
 	f.Columns = table.Columns
 	f.Method, err = a.Method(f.Run.Method)
 	f.Method.NeedsReferenceRecord = row.NeedsReferenceRecord
-	return f, err
+	return f, cmp.Or(err, supply(ctx, f.Data, f.Method.Needs))
 }
 
 func (a Program) findTable(ctx context.Context, stderr io.Writer, c runChoice, tables []runlog.Table) (runlog.Table, *corpus.Dataset, error) {

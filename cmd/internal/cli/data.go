@@ -8,6 +8,7 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/corpus/format"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/reports/render"
 	"github.com/ctrltext/ctrltext/runs"
@@ -71,7 +72,7 @@ func (a Program) exportCommand() *cobra.Command {
 			if split != "train" {
 				instances = format.Unanswered(runs.InputsFor(reader, instances))
 			}
-			return format.WriteInstances(c.OutOrStdout(), instances)
+			return format.Export(c.OutOrStdout(), text.ConventionOf(loaded[0].Task, loaded[0].Train), instances)
 		},
 	}
 	choiceFlag(c, "split", &split, "the part of the data", corpus.Splits[:]...)

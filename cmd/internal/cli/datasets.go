@@ -11,6 +11,8 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/corpus/download"
+	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 // loadDatasets loads the datasets that a command line names: the catalog's, or folders.
@@ -46,4 +48,36 @@ func load(ctx context.Context, stderr io.Writer, sources []datasets.Source, vect
 		})
 	}
 	return loaded, group.Wait()
+}
+
+// loadFor loads a spec's datasets, and fetches a language only for what needs it.
+func loadFor(ctx context.Context, stderr io.Writer, s *spec.Spec) ([]*corpus.Dataset, error) {
+	loaded, err := load(ctx, stderr, s.Datasets, s.Vectors)
+	if err != nil {
+		return nil, err
+	}
+	for _, data := range loaded {
+		for _, c := range s.Columns {
+			if err == nil {
+				err = supply(ctx, data, c.Metric.Needs)
+			}
+		}
+		for _, e := range s.Systems {
+			if err == nil && e.RunsOn(data.Name) {
+				err = supply(ctx, data, e.Method.Needs)
+			}
+		}
+	}
+	return loaded, err
+}
+
+// supply fetches what a method or a metric needs, and a user's dataset comes without.
+func supply(ctx context.Context, data *corpus.Dataset, needs experiments.Needs) error {
+	if !needs.Language || data.Language == nil || data.Language.Fetch == nil {
+		return nil
+	}
+	if err := data.Language.Fetch(ctx); err != nil {
+		return fmt.Errorf("general text and a lexicon for %s: %w", data.Name, err)
+	}
+	return nil
 }

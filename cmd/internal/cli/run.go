@@ -81,7 +81,7 @@ func (a Program) load(r slurm.Request) (*spec.Spec, error) {
 }
 
 func (a Program) plan(ctx context.Context, stderr io.Writer, s *spec.Spec, machine runs.Machine) (*runs.Plan, error) {
-	datasets, err := load(ctx, stderr, s.Datasets, s.Vectors)
+	datasets, err := loadFor(ctx, stderr, s)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,25 +16,31 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/datasets"
 	"github.com/ctrltext/ctrltext/corpus/format"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 func (a Program) scoreCommand() *cobra.Command {
 	var (
-		dataset string
-		metrics []string
-		asJSON  bool
-		level   string
+		dataset, level      string
+		metrics             []string
+		split               = "test"
+		asJSON, perSentence bool
 	)
 	c := &cobra.Command{
-		Use:     "score FILE --dataset D",
-		Short:   "Score one output a line against a test split (FILE may be -)",
+		Use:   "score FILE --dataset D",
+		Short: "Score a file of outputs against a test split (FILE may be -)",
+		Long: "Score a file of outputs against a test split.\n\n" +
+			"They may be ordinary text. FILE has one a line, in order, or if it is named .jsonl, .csv or\n" +
+			".tsv, an id and a sentence for each. It may be -, for standard input.",
 		Example: `  ctrltext score theirs.txt --dataset nba --metrics style_bleu,recall`,
 		Args:    oneArgument,
 		RunE: func(c *cobra.Command, args []string) error {
+			ctx, stderr := c.Context(), c.ErrOrStderr()
 			source, err := a.Dataset(dataset, ".")
 			if err != nil {
 				return err
@@ -42,27 +49,42 @@ func (a Program) scoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			sentences, err := readLines(args[0], c.InOrStdin())
+			file, err := readOutputs(args[0], c.InOrStdin())
 			if err != nil {
 				return err
 			}
-			loaded, err := load(c.Context(), c.ErrOrStderr(), []datasets.Source{source}, nil)
+			loaded, err := loadFor(ctx, stderr, &spec.Spec{Datasets: []datasets.Source{source}, Columns: columns})
 			if err != nil {
 				return err
 			}
-			if err := format.CheckCount(nameOf(args[0]), len(sentences), dataset, len(loaded[0].Test)); err != nil {
-				return err
-			}
-			byMetric, err := assess(c.Context(), c.ErrOrStderr(), spec.MetricsOf(columns), loaded[0], corpus.Control(level), sentences)
+			data, outside := loaded[0], experiments.Method{}
+			instances := runs.WithControl(data.Split(split), corpus.Control(level))
+			inputs := runs.InputsFor(outside, instances)
+			outputs, err := file.For(inputs)
 			if err != nil {
 				return err
 			}
-			return writeScores(c.OutOrStdout(), columns, byMetric, asJSON)
+			scores := scored{columns: columns, inputs: inputs, misfit: text.Misfit(inputs, outputs)}
+			if scores.byMetric, err = assess(ctx, stderr, spec.MetricsOf(columns), data, runs.Read(outside, data, instances, outputs)); err != nil {
+				return err
+			}
+			if scores.misfit {
+				fmt.Fprintf(stderr, "warning: in %s, the %s\n", file.Name, text.MisfitNote)
+			}
+			switch {
+			case perSentence:
+				return scores.writeSentences(c.OutOrStdout())
+			case asJSON:
+				return scores.writeJSON(c.OutOrStdout())
+			}
+			return scores.writeTable(c.OutOrStdout())
 		},
 	}
-	c.Flags().StringVar(&dataset, "dataset", "", "the dataset, or folder, whose test split the outputs answer")
+	c.Flags().StringVar(&dataset, "dataset", "", "the dataset, or folder, whose inputs the outputs answer")
+	choiceFlag(c, "split", &split, "the part of the data", "dev", "test")
 	c.Flags().StringSliceVar(&metrics, "metrics", nil, "the `scores` to print (default: the dataset's usual ones)")
 	c.Flags().BoolVar(&asJSON, "json", false, `print {"metric": number}`)
+	c.Flags().BoolVar(&perSentence, "sentences", false, `print {"id": …, "metric": number} for each sentence`)
 	c.Flags().StringVar(&level, "level", "", "the level that the outputs were asked for, such as mid")
 	cobra.CheckErr(c.MarkFlagRequired("dataset"))
 	return c
@@ -73,7 +95,7 @@ func (a Program) columns(names []string, data corpus.Info, control corpus.Contro
 	if err := data.CheckControl(control); err != nil {
 		return nil, fmt.Errorf("--level: %w", err)
 	}
-	lacksControl := func(c spec.Column) bool { return c.NeedsControl() && control == "" }
+	lacksControl := func(c spec.Column) bool { return c.NeedsControl(data) && control == "" }
 	if len(names) == 0 {
 		return slices.DeleteFunc(a.Usual(data), lacksControl), nil
 	}
@@ -92,6 +114,13 @@ func (a Program) columns(names []string, data corpus.Info, control corpus.Contro
 	return columns, nil
 }
 
+func readOutputs(path string, stdin io.Reader) (format.Outputs, error) {
+	if path == "-" {
+		return format.ReadOutputLines(stdin, nameOf(path))
+	}
+	return format.ReadOutputs(path)
+}
+
 // readLines reads a file, or standard input if the path is "-".
 func readLines(path string, stdin io.Reader) ([]corpus.Sentence, error) {
 	if path == "-" {
@@ -108,7 +137,7 @@ func nameOf(path string) string {
 }
 
 // assess applies metrics one after another, each with all the cores.
-func assess(ctx context.Context, stderr io.Writer, metrics []experiments.Metric, data *corpus.Dataset, level corpus.Control, outputs []corpus.Sentence) (map[string]runlog.Assessment, error) {
+func assess(ctx context.Context, stderr io.Writer, metrics []experiments.Metric, data *corpus.Dataset, outputs runs.Reading) (map[string]runlog.Assessment, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return nil, err
@@ -123,7 +152,7 @@ func assess(ctx context.Context, stderr io.Writer, metrics []experiments.Metric,
 		err := judge.Prepare(ctx, res)
 		display.Remove(label)
 		if err == nil {
-			byMetric[metric.Name], err = judge.Assess(ctx, runs.WithControl(data.Test, level), outputs)
+			byMetric[metric.Name], err = judge.Assess(ctx, outputs)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", metric.Name, err)
@@ -132,18 +161,48 @@ func assess(ctx context.Context, stderr io.Writer, metrics []experiments.Metric,
 	return byMetric, nil
 }
 
-func writeScores(w io.Writer, columns []spec.Column, byMetric map[string]runlog.Assessment, asJSON bool) error {
-	if asJSON {
-		scores := map[string]float64{}
-		for _, c := range columns {
-			scores[c.Name] = byMetric[c.Metric.Name].Scores[c.Name]
-		}
-		return json.NewEncoder(w).Encode(scores)
+// scored is what the metrics have made of a file.
+type scored struct {
+	columns  []spec.Column
+	inputs   []corpus.Input
+	byMetric map[string]runlog.Assessment
+	misfit   bool
+}
+
+func (s scored) writeJSON(w io.Writer) error {
+	scores := map[string]float64{}
+	for _, c := range s.columns {
+		scores[c.Name] = s.byMetric[c.Metric.Name].Scores[c.Name]
 	}
+	return json.NewEncoder(w).Encode(scores)
+}
+
+func (s scored) writeTable(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, c := range columns {
-		assessment := byMetric[c.Metric.Name]
+	for _, c := range s.columns {
+		assessment := s.byMetric[c.Metric.Name]
 		fmt.Fprintf(table, "%s\t%7.3f\t%s\n", c.Name, assessment.Scores[c.Name], assessment.Signature)
 	}
+	if s.misfit {
+		fmt.Fprintf(table, "%s These %s.\n", reports.MisfitMark, text.MisfitNote)
+	}
 	return table.Flush()
+}
+
+// writeSentences writes null where a plugin's score is undefined for a sentence alone.
+func (s scored) writeSentences(w io.Writer) error {
+	lines := bufio.NewWriter(w)
+	for i, in := range s.inputs {
+		fmt.Fprintf(lines, `{"id":%q`, in.ID)
+		for _, c := range s.columns {
+			name, _ := json.Marshal(c.Name) // Strings always encode.
+			value, err := json.Marshal(c.Value(s.byMetric[c.Metric.Name].Verdicts[i].Stats))
+			if err != nil {
+				value = []byte("null")
+			}
+			fmt.Fprintf(lines, ",%s:%s", name, value)
+		}
+		lines.WriteString("}\n")
+	}
+	return lines.Flush()
 }

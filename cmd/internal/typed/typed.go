@@ -42,9 +42,9 @@ type Reader struct {
 // For returns the reader of a dataset.
 func For(data *corpus.Dataset) Reader {
 	if data.Task == corpus.Rewrite {
-		return Reader{} // Its text tells nothing of habits that suit a user's sentence.
+		return Reader{Tokenizer: text.Tokenizer{Convention: text.Rewriting}}
 	}
-	return Reader{text.For(data), learnSchema(data.Train), true}
+	return Reader{text.For(data).Tokenizer, learnSchema(data.Train), true}
 }
 
 // Input reads a request.

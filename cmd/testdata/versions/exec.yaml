@@ -1,4 +1,4 @@
-# version 1 on amd64: d22ea8528529fa02
+# version 1 on amd64: 6a3ca5f5f67343d1
 datasets: [sample-restaurant]
 systems:
   # It answers with the checksum of each line that it gets.

@@ -137,7 +137,10 @@ func (index *Index) Assign(in *corpus.Instance, like corpus.Record) error {
 		return fmt.Errorf("%w of %q at a type difference of %d", ErrNoReference, in.Sentence, index.difference)
 	}
 	best := MostSimilar(like, candidates)
-	in.ReferenceRecord, in.Reference = best.Record, best.Sentence
+	in.ReferenceRecord, in.Reference, in.ReferenceText = best.Record, best.Sentence, ""
+	if len(best.Answers) > 0 {
+		in.ReferenceText = best.Answers[0]
+	}
 	return nil
 }
 

@@ -1,14 +1,11 @@
-// Package bleu computes corpus BLEU-4 (Papineni et al., 2002) against one
-// reference, as sacreBLEU does with no tokeniser and no smoothing.
+// Package bleu computes corpus BLEU-4 (Papineni et al., 2002) as sacreBLEU does: on
+// tokens with no tokeniser and no smoothing, and on ordinary text with its defaults.
 package bleu
 
 import (
-	"fmt"
+	"cmp"
 	"math"
-
-	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/metrics/internal/scorer"
+	"slices"
 )
 
 // Order is the length of the longest n-grams.
@@ -20,27 +17,37 @@ type Stats [2*Order + 1]float64
 
 // The places in Stats. The first two begin runs of one count for each n.
 const (
-	matched         = 0     // n-grams of the output that the reference has as often
+	matched         = 0     // n-grams of the output that some reference has as often
 	written         = Order // n-grams of the output
 	referenceLength = 2 * Order
 )
 
-// Count compares one output with its reference.
-func Count(output, reference []string) Stats {
-	// Small numbers hash faster than words. Words that the reference lacks are 0.
-	ids := make(map[string]int32, len(reference))
-	for i, word := range reference {
-		ids[word] = int32(i + 1)
+// Count compares one output with its references.
+func Count(output []string, references ...[]string) Stats {
+	// Small numbers hash faster than words. Words that the references lack are 0.
+	ids, most := make(map[string]int32, len(references[0])), make(map[gram]int, Order*len(references[0]))
+	for i, reference := range references {
+		for _, word := range reference {
+			if ids[word] == 0 {
+				ids[word] = int32(len(ids) + 1)
+			}
+		}
+		counts := most
+		if i > 0 {
+			counts = make(map[gram]int, Order*len(reference))
+		}
+		eachGram(reference, ids, func(_ int, g gram) {
+			counts[g]++
+			most[g] = max(most[g], counts[g])
+		})
 	}
-	unused := make(map[gram]int, Order*len(reference))
-	eachGram(reference, ids, func(_ int, g gram) { unused[g]++ })
-
 	var s Stats
-	s[referenceLength] = float64(len(reference))
+	gap := func(reference []string) int { return max(len(reference)-len(output), len(output)-len(reference)) }
+	s[referenceLength] = float64(len(slices.MinFunc(references, func(a, b []string) int { return cmp.Or(gap(a)-gap(b), len(a)-len(b)) })))
 	eachGram(output, ids, func(n int, g gram) {
 		s[written+n-1]++
-		if unused[g] > 0 {
-			unused[g]--
+		if most[g] > 0 {
+			most[g]--
 			s[matched+n-1]++
 		}
 	})
@@ -77,24 +84,22 @@ func (s Stats) Score() float64 {
 	return 100 * math.Exp(logScore+brevity)
 }
 
-var (
-	// Answers compares outputs with the human sentences.
-	Answers = against(experiments.Score{Name: "bleu", Title: "BLEU", Aspect: experiments.Content, Selects: true},
-		experiments.Needs{Answers: true}, func(in corpus.Instance) corpus.Sentence { return in.Sentence })
-	// Input says how much of its input an output keeps.
-	Input = against(experiments.Score{Name: "input_bleu", Title: "BLEU to input"},
-		experiments.Needs{}, func(in corpus.Instance) corpus.Sentence { return in.Reference })
-)
-
-func against(score experiments.Score, needs experiments.Needs, reference func(corpus.Instance) corpus.Sentence) experiments.Metric {
-	score.Value = Value
-	return scorer.Metric(1, score, needs, func(*corpus.Dataset) scorer.Each {
-		return scorer.Of(fmt.Sprintf("order:%d|smooth:none|case:lower", Order), func(in corpus.Instance, output corpus.Sentence) []float64 {
-			stats := Count(output.Lower(), reference(in).Lower())
-			return stats[:]
-		})
-	})
+// smoothed gives each order that has no match half the share of the one before (Chen and Cherry, 2014).
+func (s Stats) smoothed() Stats {
+	share := 1.0
+	for n := 1; n < Order; n++ {
+		if s[matched+n] == 0 && s[written+n] > 0 {
+			share /= 2
+			s[matched+n] = share
+		}
+	}
+	return s
 }
 
-// Value is the score of summed [Stats].
-func Value(sum []float64) float64 { return Stats(sum).Score() }
+// Value is the score of summed [Stats]. Those of ordinary text have one more, which asks for smoothing.
+func Value(sum []float64) float64 {
+	if s := Stats(sum); len(sum) > len(s) {
+		return s.smoothed().Score()
+	}
+	return Stats(sum).Score()
+}

@@ -83,7 +83,8 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 			}
 			return cases
 		},
-		Audit: func(ctx context.Context) ([]experiments.Check, error) { return c.audit(ctx, data.Train, data.Test) },
+		Audit:   func(ctx context.Context) ([]experiments.Check, error) { return c.audit(ctx, data.Train, data.Test) },
+		Audited: data.PairsHash,
 	})
 	return c, err
 }

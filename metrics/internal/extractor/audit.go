@@ -14,7 +14,7 @@ func (x *extractor) audit(ctx context.Context, split []corpus.Instance) ([]exper
 	pairs := make([]corpus.Instance, len(split)) // the cache is shared by datasets whose references differ
 	human, moved := make([]corpus.Sentence, len(split)), make([]corpus.Sentence, len(split))
 	for i, in := range split {
-		pairs[i].Record, human[i], moved[i] = in.Record, in.Sentence, moveNumbers(in.Sentence)
+		pairs[i].Record, human[i], moved[i] = in.Record, in.Sentence, x.moveNumbers(in.Sentence)
 	}
 	onHuman, err := x.Score(ctx, pairs, human)
 	if err != nil {
@@ -32,10 +32,10 @@ func (x *extractor) audit(ctx context.Context, split []corpus.Instance) ([]exper
 }
 
 // moveNumbers puts each number in the place of the next, and the last in the first's.
-func moveNumbers(s corpus.Sentence) corpus.Sentence {
+func (x *extractor) moveNumbers(s corpus.Sentence) corpus.Sentence {
 	var places []int
 	for place, token := range s {
-		if corpus.IsNumber(token) {
+		if x.isNumber(token) {
 			places = append(places, place)
 		}
 	}

@@ -1,7 +1,6 @@
 package extractor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -37,19 +36,19 @@ type reading struct {
 	order    []int
 }
 
-func (e entities) read(s corpus.Sentence, records ...corpus.Record) reading {
+func (x *extractor) read(s corpus.Sentence, records ...corpus.Record) reading {
 	r := reading{order: make([]int, len(s))}
-	r.mentions, r.words = e.mentions(s, records...)
+	r.mentions, r.words = x.entities.mentions(s, records...)
 	for place, token := range s {
-		if !corpus.IsNumber(token) {
+		if !x.isNumber(token) {
 			r.words[place] = strings.ToLower(r.words[place])
 			continue
 		}
-		r.numbers, r.words[place] = append(r.numbers, place), "000"[:min(len(token), 3)]
+		r.numbers, r.words[place] = append(r.numbers, place), shape(token)
 		for _, other := range [...]int{place - 2, place + 2} {
 			r.order[place] *= 4
-			if 0 <= other && other < len(s) && corpus.IsNumber(s[other]) {
-				r.order[place] += 2 + cmp.Or(cmp.Compare(len(token), len(s[other])), cmp.Compare(token, s[other]))
+			if 0 <= other && other < len(s) && x.isNumber(s[other]) {
+				r.order[place] += 2 + compareNumbers(token, s[other])
 			}
 		}
 	}
@@ -78,7 +77,7 @@ func (x *extractor) ask(r reading, subject mention) judge.Case {
 // order, so a number that stands as often as it has tuples takes them in turn. A
 // number with more or fewer places than tuples is ambiguous, and is left out.
 func (x *extractor) examples(in corpus.Instance) (cases []judge.Case) {
-	r := x.entities.read(in.Sentence, in.Record)
+	r := x.read(in.Sentence, in.Record)
 	for _, subject := range r.mentions {
 		c := x.ask(r, subject)
 		c.Questions = nil

@@ -21,7 +21,7 @@ func newEntities(train []corpus.Instance) entities {
 
 func (e entities) learn(record corpus.Record) {
 	for _, t := range record {
-		if corpus.IsNumber(t.Entity) {
+		if corpus.IsQuantity(t.Entity) {
 			continue
 		}
 		if t.Value == t.Entity && e[t.Entity] == "" {
@@ -88,7 +88,7 @@ func (e entities) matches(a, b corpus.Tuple) bool {
 // numeric returns the tuples that the extractor can find, each once.
 func (e entities) numeric(record corpus.Record) (tuples corpus.Record) {
 	for _, t := range record {
-		if corpus.IsNumber(t.Value) && !e.holds(tuples, t) {
+		if corpus.IsQuantity(t.Value) && !e.holds(tuples, t) {
 			tuples = append(tuples, t)
 		}
 	}

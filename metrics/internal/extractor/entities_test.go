@@ -29,7 +29,7 @@ func TestComparisonMatchesNamesAndDropsDuplicates(t *testing.T) {
 }
 
 func TestMoveNumbers(t *testing.T) {
-	if got := moveNumbers(corpus.Fields("1 a 22 b 3 .")).String(); got != "3 a 1 b 22 ." {
+	if got := new(extractor).moveNumbers(corpus.Fields("1 a 22 b 3 .")).String(); got != "3 a 1 b 22 ." {
 		t.Errorf("got %q", got)
 	}
 }

@@ -51,20 +51,21 @@ const (
 type extractor struct {
 	judge.Trained
 	entities     entities
+	hasThousands bool
 	words, types *nn.Vocabulary
 	reader       *judge.Reader
 }
 
 func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resources) (x *extractor, err error) {
-	x = &extractor{entities: newEntities(data.Train)}
+	x = &extractor{entities: newEntities(data.Train), hasThousands: slices.ContainsFunc(data.Train, hasThousands)}
 	words, types := nn.Counts{}, nn.Counts{}
 	var numeric []corpus.Instance
 	for _, in := range data.Train {
-		if slices.ContainsFunc(in.Sentence, corpus.IsNumber) {
+		if slices.ContainsFunc(in.Sentence, x.isNumber) {
 			numeric = append(numeric, in)
-			words.Add(x.entities.read(in.Sentence).words...)
+			words.Add(x.read(in.Sentence).words...)
 			for _, t := range in.Record {
-				if corpus.IsNumber(t.Value) {
+				if corpus.IsQuantity(t.Value) {
 					types.Add(t.Type)
 				}
 			}
@@ -91,7 +92,8 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 			}
 			return cases
 		},
-		Audit: func(ctx context.Context) ([]experiments.Check, error) { return x.audit(ctx, data.Test) },
+		Audit:   func(ctx context.Context) ([]experiments.Check, error) { return x.audit(ctx, data.Test) },
+		Audited: data.PairsHash,
 	})
 	return x, err
 }
@@ -110,7 +112,7 @@ func (x *extractor) Score(ctx context.Context, instances []corpus.Instance, outp
 		var cases []judge.Case
 		readings, given := make([]reading, len(chunk)), instances[len(verdicts):]
 		for i, output := range chunk {
-			if readings[i] = x.entities.read(output, given[i].Record, given[i].ReferenceRecord); len(readings[i].numbers) == 0 {
+			if readings[i] = x.read(output, given[i].Record, given[i].ReferenceRecord); len(readings[i].numbers) == 0 {
 				readings[i].mentions = nil
 			}
 			for _, subject := range readings[i].mentions {

@@ -31,14 +31,6 @@ var Readability = mean(experiments.Score{Name: "readability", Title: "Readabilit
 		return "unit:characters", func(_, y corpus.Sentence) float64 { return reward.SizeOf(y).Score() }
 	})
 
-// FleschKincaid is the mean grade of the outputs, which the poster names but its code
-// does not compute.
-var FleschKincaid = mean(experiments.Score{Name: "flesch_kincaid", Title: "Flesch–Kincaid", Aspect: experiments.Style}, inLanguage,
-	func(l *corpus.Language) (string, func(x, y corpus.Sentence) float64) {
-		syllables := l.Syllables()
-		return "mean:sentences", func(_, y corpus.Sentence) float64 { return reward.FleschKincaid(y.Words(), syllables) }
-	})
-
 // Relatedness says how close the words that an output brings are to those that it drops.
 var Relatedness = mean(experiments.Score{Name: "relatedness", Title: "Relatedness", Aspect: experiments.Content}, inLanguage,
 	func(l *corpus.Language) (string, func(x, y corpus.Sentence) float64) {

@@ -19,7 +19,7 @@ import (
 
 // A Trained judge knows its accuracy and the hash of its weights.
 type Trained struct {
-	Checks []experiments.Check `json:"checks"`
+	Checks []experiments.Check `json:"-"`
 	Hash   string              `json:"hash"`
 }
 
@@ -32,10 +32,27 @@ type Data struct {
 	Draw func(update int) []Case
 	// Audit measures the trained judge.
 	Audit func(ctx context.Context) ([]experiments.Check, error)
+	// Audited identifies the data that it does so on, since one judge serves any test split.
+	Audited string
 }
 
 // Prepare loads the weights from res.Dir, or trains them and leaves them there.
 func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, on Data) (t Trained, err error) {
+	if t, err = r.weights(ctx, res, on); err != nil {
+		return t, err
+	}
+	path := filepath.Join(res.Dir, fmt.Sprintf("audit-%.20s.json", on.Audited))
+	if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &t.Checks) == nil {
+		return t, nil
+	}
+	if t.Checks, err = on.Audit(ctx); err != nil {
+		return t, err
+	}
+	data, err := json.Marshal(t.Checks)
+	return t, cmp.Or(err, whole.WriteFile(path, data, 0o666))
+}
+
+func (r *Reader) weights(ctx context.Context, res experiments.Resources, on Data) (t Trained, err error) {
 	weights, summary := filepath.Join(res.Dir, "judge.safetensors"), filepath.Join(res.Dir, "judge.json")
 	data, err := os.ReadFile(summary)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -46,9 +63,6 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, on Data
 	}
 
 	if err := r.train(ctx, res, on.Draw); err != nil {
-		return t, err
-	}
-	if t.Checks, err = on.Audit(ctx); err != nil {
 		return t, err
 	}
 	t.Hash = r.hash()

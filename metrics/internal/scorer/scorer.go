@@ -4,6 +4,7 @@ package scorer
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
@@ -14,14 +15,25 @@ type Each struct {
 	// Settings is the signature.
 	Settings string
 	Examine  func(in corpus.Instance, output corpus.Sentence) experiments.Verdict
+	text     bool
 }
 
 // Of returns the scorer of a metric that has statistics, and no findings.
 func Of(settings string, stats func(in corpus.Instance, output corpus.Sentence) []float64) Each {
-	return Each{settings, func(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
+	return Each{Settings: settings, Examine: func(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
 		return experiments.Verdict{Stats: stats(in, output)}
 	}}
 }
+
+// OfText is [Of] for a metric that reads ordinary text.
+func OfText(settings string, stats func(in corpus.Instance, output string) []float64) Each {
+	s := Of(settings, func(in corpus.Instance, output corpus.Sentence) []float64 { return stats(in, output.String()) })
+	s.text = true
+	return s
+}
+
+// ReadsText implements experiments.TextScorer.
+func (s Each) ReadsText() bool { return s.text }
 
 // Signature implements experiments.Scorer.
 func (s Each) Signature() string { return s.Settings }
@@ -52,4 +64,18 @@ func Metric(version int, score experiments.Score, needs experiments.Needs, prepa
 			return prepare(data), nil
 		},
 	}
+}
+
+// References states how many texts each test output is compared with, as sacreBLEU's signatures do.
+func References(data *corpus.Dataset, count func(corpus.Instance) int) string {
+	first := max(count(data.Test[0]), 1)
+	if slices.ContainsFunc(data.Test, func(in corpus.Instance) bool { return max(count(in), 1) != first }) {
+		return "nrefs:var"
+	}
+	return fmt.Sprintf("nrefs:%d", first)
+}
+
+// Answers is [References] for the human answers.
+func Answers(data *corpus.Dataset) string {
+	return References(data, func(in corpus.Instance) int { return len(in.Answers) })
 }

@@ -20,6 +20,7 @@ var Metric = scorer.Metric(1,
 func share(sum []float64) float64 { return experiments.Percent(sum[0], sum[1]) }
 
 func findValues(in corpus.Instance, output corpus.Sentence) experiments.Verdict {
+	in.Record = in.Record.Literal()
 	findings := make([]experiments.Finding, len(in.Record))
 	stated := 0.0
 	for i, t := range in.Record {

@@ -16,7 +16,7 @@
   // matching returns the systems whose outputs for an example pass the filters.
   function matching(example) {
     const [system, kind] = [Number(fields.system.value), fields.kind.value];
-    const words = tokensOf(fields.search.value.toLowerCase());
+    const words = fields.search.value.toLowerCase().split(/[\s_]+/).filter(Boolean);
     const given = `${example.record.flat().join(" ")} ${example.reference}`;
     const hasWords = output => words.every(word => `${given} ${output.text}`.toLowerCase().includes(word));
     return example.outputs.flatMap((output, i) =>

@@ -2,13 +2,26 @@
 
 const errorKinds = ["wrong", "stale", "missing"];
 
-const tokensOf = text => text.split(" ").filter(Boolean);
-const valuesOf = facts => new Set(facts?.map(([, value]) => value));
+const folded = token => token.trim().toLowerCase().replaceAll(/(?<=\S)[\s-]+/g, " ").replaceAll("’", "'");
+const valuesOf = facts => new Set(facts?.map(([, value]) => folded(value)));
+
+// tokensOf cuts ordinary text into values, words and marks, each with any space before it.
+function tokensOf(text, facts = []) {
+  const parts = text.match(/\s*(?:(?<![\p{L}\p{N}])-(?=\d))?(?:[\p{L}\p{N}\p{M}]+(?:[.,:]\d+)*|\S)/gu) ?? [];
+  const values = valuesOf(facts);
+  const tokens = [];
+  for (let start = 0, end; start < parts.length; start = end) {
+    const isValue = end => !/^\s*-$/.test(parts[end - 1]) && values.has(folded(parts.slice(start, end).join("")));
+    for (end = Math.min(start + 16, parts.length); end > start + 1 && !isValue(end);) end--;
+    tokens.push(parts.slice(start, end).join(""));
+  }
+  return tokens;
+}
 
 // keptTokens returns the positions in output of its longest subsequence in common
 // with the reference.
 function keptTokens(output, reference) {
-  const [a, b] = [output, reference].map(tokens => tokens.map(token => token.toLowerCase()));
+  const [a, b] = [output, reference].map(tokens => tokens.map(folded));
   const longest = Array.from({length: a.length + 1}, () => new Uint16Array(b.length + 1));
   for (let i = a.length - 1; i >= 0; i--) {
     for (let j = b.length - 1; j >= 0; j--) {
@@ -34,26 +47,27 @@ function marked(tokens, kindOf) {
   const stretches = [];
   tokens.forEach((token, i) => {
     const kind = kindOf(token, i);
-    if (i > 0 && stretches.at(-1).kind === kind) stretches.at(-1).text += " " + token;
+    if (i > 0 && stretches.at(-1).kind === kind) stretches.at(-1).text += token;
     else stretches.push({kind, text: token});
   });
-  return stretches.flatMap(({kind, text}) => [kind ? el(`span.${kind}`, text) : text, " "]);
+  return stretches.flatMap(({kind, text}) => kind ? [text.match(/^\s*/)[0], el(`span.${kind}`, text.trim())] : text).concat(" ");
 }
 
 const isRewrite = table => table.task === "rewrite";
 
-function markedRewrite(output, input) {
+function markedRewrite(output, example) {
   const tokens = tokensOf(output.text);
-  const kept = keptTokens(tokens, tokensOf(input));
+  const kept = keptTokens(tokens, tokensOf(example.reference));
   return marked(tokens, (_, i) => kept.has(i) ? "" : "changed");
 }
 
 // Findings name values and not places, so every token with such a value is marked.
-function markedOutput(output, reference) {
-  const tokens = tokensOf(output.text);
-  const kept = keptTokens(tokens, tokensOf(reference));
+function markedOutput(output, example) {
+  const facts = [...example.record, ...example.referenceRecord, ...Object.values(output.facts).flat()];
+  const tokens = tokensOf(output.text, facts);
+  const kept = keptTokens(tokens, tokensOf(example.reference, facts));
   const found = ["wrong", "stale", "stated"].map(kind => ({kind, values: valuesOf(output.facts[kind])}));
-  const kindOf = (token, i) => found.find(({values}) => values.has(token))?.kind ?? (kept.has(i) ? "kept" : "");
+  const kindOf = (token, i) => found.find(({values}) => values.has(folded(token)))?.kind ?? (kept.has(i) ? "kept" : "");
   return marked(tokens, kindOf);
 }
 
@@ -77,7 +91,7 @@ function exampleCard(table, example, systems, column) {
     const output = example.outputs[i];
     const score = column !== undefined && el("small", `${table.columns[column].title} ${output.scores[column].toFixed(table.decimals[column])}`);
     const mark = isRewrite(table) ? markedRewrite : markedOutput;
-    const [label, text] = line([table.systems[i].name, score], output.text ? mark(output, example.reference) : el("em", "empty"), errorList(output));
+    const [label, text] = line([table.systems[i].name, score], output.text ? mark(output, example) : el("em", "empty"), errorList(output));
     label.title = table.systems[i].shown;
     text.className = "output";
     return [label, text];
@@ -86,7 +100,7 @@ function exampleCard(table, example, systems, column) {
     el("p.eyebrow", `Test line ${example.line}`, !example.random && " · picked because systems differ on it"),
     el("dl.given", isRewrite(table) ? line("Input", example.reference) : [
       ...line("Content x", recordOf(example.record)),
-      ...line("Reference y′", marked(tokensOf(example.reference), token => old.has(token) ? "old" : "")),
+      ...line("Reference y′", marked(tokensOf(example.reference, example.referenceRecord), token => old.has(folded(token)) ? "old" : "")),
     ]),
     el("dl", outputs));
 }
