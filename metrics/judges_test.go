@@ -127,6 +127,7 @@ func (c court) checkConduct() {
 func TestExtractor(t *testing.T) {
 	c := newCourt(t, extractor.Metric, "sample-basketball")
 	c.checkExtractor()
+	c.checkLoops()
 	c.checkConduct()
 }
 

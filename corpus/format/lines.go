@@ -17,7 +17,7 @@ import (
 
 // The limits of ReadSentences, which bound the memory that a wrong file can take.
 const (
-	MaxLineBytes = 64 << 10
+	MaxLineBytes = 256 << 10 // An output that loops for 10,000 tokens must still be scored.
 	MaxFileBytes = 128 << 20
 	MaxLines     = 1_000_000
 )

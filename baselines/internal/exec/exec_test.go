@@ -125,7 +125,7 @@ func TestEveryEndSaysWhyAndLeavesNoChild(t *testing.T) {
 		"Latin-1":       {`printf '{"sentence": "caf\351"}\n'; wait`, "", "line 1 of its output is not UTF-8"},
 		"too few":       {answer, "", "wrote 1 outputs for 2 inputs"},
 		"endless lines": {"while :; do " + answer + "done", "", "more than 2 outputs"},
-		"endless line":  {"while :; do printf aaaaaaaaaaaaaaaa; done", "", "over the limit of 64 KiB"},
+		"endless line":  {"while :; do printf aaaaaaaaaaaaaaaa; done", "", "over the limit of 256 KiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -152,4 +152,11 @@ func TestInterruptLeavesNoChild(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	wait()
+}
+
+func TestALoopingOutputIsTaken(t *testing.T) {
+	outputs, err := run(t.Context(), t, t.TempDir(), `for i in 1 2; do echo '{"sentence": "'$(yes family-friendly | head -n 10000)'"}'; done`, "")
+	if err != nil || len(outputs[1]) != 10_000 {
+		t.Errorf("got %v", err)
+	}
 }

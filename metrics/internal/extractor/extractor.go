@@ -112,6 +112,9 @@ func (x *extractor) Score(ctx context.Context, instances []corpus.Instance, outp
 		var cases []judge.Case
 		readings, given := make([]reading, len(chunk)), instances[len(verdicts):]
 		for i, output := range chunk {
+			if judge.Overlong(output) {
+				continue
+			}
 			if readings[i] = x.read(output, given[i].Record, given[i].ReferenceRecord); len(readings[i].numbers) == 0 {
 				readings[i].mentions = nil
 			}
@@ -124,7 +127,11 @@ func (x *extractor) Score(ctx context.Context, instances []corpus.Instance, outp
 			return nil, err
 		}
 		for i, r := range readings {
-			verdicts, labels = append(verdicts, x.compare(x.tuples(chunk[i], r, labels), given[i].Input)), labels[len(r.mentions):]
+			v := x.compare(x.tuples(chunk[i], r, labels), given[i].Input)
+			if judge.Overlong(chunk[i]) { // It got each fact wrong, so that it lowers precision too.
+				v.Stats[foundStat] = v.Stats[wantedStat]
+			}
+			verdicts, labels = append(verdicts, v), labels[len(r.mentions):]
 		}
 	}
 	return verdicts, nil
