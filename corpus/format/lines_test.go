@@ -44,8 +44,8 @@ func TestReadSentencesRefuses(t *testing.T) {
 		"f:2: not UTF-8": strings.NewReader("a\nCaf\xe9\n"),
 		"f:1: not UTF-8": strings.NewReader("a\x00b\x00"),
 		"f:3: the line is over the limit of 256 KiB": strings.NewReader("a\nb\n" + strings.Repeat("c", format.MaxLineBytes+1)),
-		"f:1000001: the file is over the limit":     strings.NewReader(strings.Repeat("\n", format.MaxLines+1)),
-		"f:2: broken":                               io.MultiReader(strings.NewReader("a line\n"), iotest.ErrReader(errors.New("broken"))),
+		"f:1000001: the file is over the limit":      strings.NewReader(strings.Repeat("\n", format.MaxLines+1)),
+		"f:2: broken":                                io.MultiReader(strings.NewReader("a line\n"), iotest.ErrReader(errors.New("broken"))),
 	} {
 		if got, err := format.ReadSentences(r, "f"); got != nil || err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %d sentences and error %v, want %q", len(got), err, want)
