@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/experiments"
 )
@@ -51,6 +53,14 @@ func Defaults(m experiments.Method) map[string]json.RawMessage {
 	defaults, err := json.Marshal(m.New())
 	if err != nil || json.Unmarshal(defaults, &settings) != nil {
 		return nil // Loading a spec that uses the method says why.
+	}
+	// A setting that came after a method's release is left out at its default, so that old runs keep their identities.
+	if system := reflect.Indirect(reflect.ValueOf(m.New())); system.Kind() == reflect.Struct && settings != nil {
+		for _, f := range reflect.VisibleFields(system.Type()) {
+			if key, ok := strings.CutSuffix(f.Tag.Get("json"), ",omitzero"); ok && key != "" && settings[key] == nil {
+				settings[key], _ = json.Marshal(reflect.Zero(f.Type).Interface())
+			}
+		}
 	}
 	return settings
 }

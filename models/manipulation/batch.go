@@ -53,7 +53,7 @@ func (b *Batch) Set(references []corpus.Sentence, examples []Example, seed uint6
 			}
 		}
 	}
-	b.setSources(references, examples, hidden)
+	b.setSources(references, examples, hidden, seed)
 	if b.model.network.Noise > 0 && !b.model.network.IgnoreReference {
 		if !b.clean {
 			b.addNoise(rng)
@@ -67,9 +67,8 @@ func (b *Batch) Set(references []corpus.Sentence, examples []Example, seed uint6
 			b.targets = append(b.targets, nn.Target{Word: word, Weight: e.Weight, Banned: b.banned[i], Copyable: b.copyable.Sequence(i)})
 		}
 		b.Inputs.Add(append([]int{decode.Start}, ids(v.words.Vocabulary, e.Target, hidden)...)...)
-		values := e.Record.Values()
 		for _, word := range e.Target {
-			expect(v.words.OutputID(word, values))
+			expect(v.words.OutputID(word, b.values[i]))
 		}
 		expect(decode.End)
 	}
@@ -85,8 +84,8 @@ func ids(v *nn.Vocabulary, tokens []string, hidden map[string]bool) []int {
 	return result
 }
 
-// setSources fills what the encoders read.
-func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hidden map[string]bool) {
+// setSources fills what the encoders read. The seed orders shuffled tuples.
+func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hidden map[string]bool, seed uint64) {
 	v := b.model.vocabulary
 	b.references.Reset()
 	for _, reference := range references {
@@ -97,6 +96,9 @@ func (b *Batch) setSources(references []corpus.Sentence, examples []Example, hid
 	b.copyable.Reset()
 	b.banned, b.values = b.banned[:0], b.values[:0]
 	for i, e := range examples {
+		if b.model.network.ShuffleTuples {
+			e.Record = shuffled(e.Record, seed)
+		}
 		b.records.add(v, e.Record, hidden)
 		values, source := make([]int, len(e.Record)), e.Record.Values()
 		for j, value := range source {

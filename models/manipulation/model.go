@@ -17,6 +17,7 @@ type Model struct {
 	vocabulary *vocabulary
 	params     *nn.Params
 	threads    func() int
+	seed       uint64
 
 	words              *nn.Embedding
 	tuples             TupleEmbedding
@@ -42,7 +43,7 @@ func newModel(n Network, env *experiments.Env) (*Model, error) {
 		return nil, err
 	}
 	ps, v := nn.NewParams(env.Seed), newVocabulary(env.Train)
-	m := &Model{Engine: engine, network: n, vocabulary: v, params: ps, threads: env.Threads}
+	m := &Model{Engine: engine, network: n, vocabulary: v, params: ps, threads: env.Threads, seed: env.Seed}
 	m.words = ps.Embedding("words", v.words.Len(), n.Width)
 	if n.Copy {
 		m.generator, m.tuples = ps.Dense("generator", n.Width, v.words.Len()), m.NewTupleEmbedding(ps, n.Width)

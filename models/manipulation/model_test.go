@@ -140,7 +140,7 @@ func TestMasks(t *testing.T) {
 	for mask, want := range map[Mask][]string{MaskOwn: {"3", "Ann"}, MaskAll: {"3", "5", "Ann", "Bo"}, MaskNone: nil} {
 		m := newTestModel(t, Network{Width: 8, Copy: true, Mask: mask})
 		b := &Batch{model: m}
-		b.setSources([]corpus.Sentence{ann.Reference}, []Example{{Record: ann.Record}}, nil)
+		b.setSources([]corpus.Sentence{ann.Reference}, []Example{{Record: ann.Record}}, nil, 0)
 		var got []string
 		for _, id := range b.banned[0] {
 			if id > decode.End {

@@ -54,7 +54,7 @@ func (s *Searcher) Generate(ctx context.Context, inputs []corpus.Input) ([]corpu
 			references, examples = append(references, inputs[at].Reference), append(examples, Example{Record: inputs[at].Record, Reference: i})
 		}
 		s.model.Engine.SetThreads(s.model.threads())
-		s.batch.setSources(references, examples, nil)
+		s.batch.setSources(references, examples, nil, s.model.seed)
 		beams, err := s.search(len(chunk))
 		if err != nil {
 			return nil, err

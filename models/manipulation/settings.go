@@ -43,6 +43,8 @@ type Network struct {
 	Copy bool `json:"copy"`
 	// Mask says which words a model that copies cannot generate.
 	Mask Mask `json:"mask"`
+	// ShuffleTuples hides the order of each record, which may be that of its human sentence.
+	ShuffleTuples bool `json:"shuffle_tuples,omitzero"`
 
 	// The rest is decided by the method, not by a spec.
 	Blocks, Heads   int  `json:"-"` // of a Transformer; an LSTM has none
