@@ -16,6 +16,13 @@ type Declarer interface {
 	Declare() (deterministic, needsReferenceRecord bool)
 }
 
+// A Variant is a System from a paper, whose settings can make it another design than
+// the paper's. Reports mark its rows. Sizes, budgets and weights do not count.
+type Variant interface {
+	// Departures has a clause for each difference, such as "no values are masked".
+	Departures() []string
+}
+
 // A Locator is a System with paths among its settings.
 type Locator interface {
 	// Locate is called after a setting is given, with the absolute folder that its

@@ -81,6 +81,7 @@ func notes(rows []Row) []string {
 	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
 		"The best of each column is in bold (starred in plain text), leaving out reference rows.")
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
+	notes = append(notes, DepartureNotes(rows)...)
 	add(Row.Misfits, MisfitMark+" Its "+text.MisfitNote+". They settle no claim.")
 	add(Row.StillRising, "‡ The dev score of at least one seed was still rising when training ended.")
 	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precisions(rows)))

@@ -174,6 +174,9 @@ func (r Row) Label() string {
 	if r.NeedsReferenceRecord {
 		label += " †"
 	}
+	if len(r.Departures) > 0 {
+		label += " " + DepartureMark
+	}
 	if r.Misfits() {
 		label += " " + MisfitMark
 	}

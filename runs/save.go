@@ -139,7 +139,10 @@ func (t *table) logged(published []spec.Figure) runlog.Table {
 	}
 	for _, row := range t.rows {
 		e := row.entry
-		loggedRow := runlog.Row{System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, Control: e.Control, NeedsReferenceRecord: e.Method.NeedsReferenceRecord}
+		loggedRow := runlog.Row{
+			System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, Control: e.Control,
+			NeedsReferenceRecord: e.Method.NeedsReferenceRecord, Departures: e.Departures,
+		}
 		for _, r := range row.runs {
 			loggedRun := &runlog.Run{
 				ID: r.id, Work: r.work, Method: r.Kind, Version: r.Version, Settings: e.Settings, Recipe: r.recipe(), Kernel: r.Kernel,

@@ -60,6 +60,8 @@ type Entry struct {
 	// Settings holds every setting, defaults included.
 	Settings json.RawMessage
 	Swept    []Setting
+	// Departures says how those settings differ from the design in the method's paper.
+	Departures []string
 	// Control, if not empty, is asked of every test input. Entries that differ in
 	// nothing else share one training.
 	Control corpus.Control

@@ -185,6 +185,9 @@ func (e *Entry) resolve() error {
 	if d, ok := system.(experiments.Declarer); ok {
 		e.Method.Deterministic, e.Method.NeedsReferenceRecord = d.Declare()
 	}
+	if d, ok := system.(experiments.Variant); ok {
+		e.Departures = d.Departures()
+	}
 	if v, ok := system.(experiments.Validator); ok {
 		err = v.Validate()
 	}

@@ -85,6 +85,7 @@ func Compare(ctx context.Context, w io.Writer, log *runlog.Log, q Question) erro
 				out.print("Take care: " + doubt + ".")
 			}
 		}
+		out.print(reports.DepartureNotes([]reports.Row{p.a, p.b})...)
 		if err := p.examples(ctx, &out, log, q); err != nil {
 			return err
 		}

@@ -27,6 +27,7 @@ type record struct {
 	Block                string             `json:"block,omitempty"`
 	Swept                []spec.Setting     `json:"swept,omitempty"`
 	NeedsReferenceRecord bool               `json:"needs_reference_record,omitempty"`
+	Departures           []string           `json:"departures,omitempty"`
 	Misfit               bool               `json:"misfit,omitempty"`
 	Learning             []reports.Learning `json:"learning,omitempty"`
 	Published            *spec.Figure       `json:"published,omitempty"`
@@ -44,7 +45,8 @@ func (r Report) records() []record {
 					Dataset: t.Dataset, System: row.System, Metric: t.Columns[i].Name,
 					Mean: c.Mean, SD: c.SD, N: c.N, Planned: c.Planned, SamplingError: c.SamplingError(),
 					Signatures: c.Signatures, Generated: t.Generated, Block: row.Block, Swept: row.Swept,
-					NeedsReferenceRecord: row.NeedsReferenceRecord, Misfit: row.Misfits(), Learning: row.Learning, Published: c.Published,
+					NeedsReferenceRecord: row.NeedsReferenceRecord, Departures: row.Departures, Misfit: row.Misfits(),
+					Learning: row.Learning, Published: c.Published,
 				})
 			}
 		}
@@ -63,7 +65,7 @@ func (r Report) WriteJSON(w io.Writer) error {
 func (r Report) WriteCSV(w io.Writer) error {
 	lines := [][]string{{
 		"dataset", "system", "metric", "mean", "sd", "n", "planned", "sampling_error",
-		"published_mean", "published_sd", "generated_data", "block", "signatures", "misfit",
+		"published_mean", "published_sd", "generated_data", "block", "signatures", "misfit", "departures",
 	}}
 	for _, c := range r.records() {
 		var sd, publishedMean, publishedSD *float64
@@ -77,7 +79,7 @@ func (r Report) WriteCSV(w io.Writer) error {
 			format.CellText(c.Dataset), format.CellText(c.System), format.CellText(c.Metric), csvNumber(&c.Mean), csvNumber(sd),
 			strconv.Itoa(c.N), strconv.Itoa(c.Planned), csvNumber(&c.SamplingError), csvNumber(publishedMean), csvNumber(publishedSD),
 			strconv.FormatBool(c.Generated), format.CellText(c.Block), format.CellText(strings.Join(c.Signatures, " ")),
-			strconv.FormatBool(c.Misfit),
+			strconv.FormatBool(c.Misfit), format.CellText(strings.Join(c.Departures, "; ")),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(lines)

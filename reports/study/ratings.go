@@ -140,7 +140,7 @@ func (s survey) grades() reports.Grid {
 				means[a] = append(means[a], stat.Mean(s.gradesOf(q, a), nil))
 			}
 		}
-		fields := reports.Plain(system)
+		fields := reports.Plain(s.table.Marked(system))
 		for _, grades := range means {
 			fields = append(fields, gradeField(grades))
 		}
@@ -164,9 +164,9 @@ func (s survey) grades() reports.Grid {
 // choices is the lower half of Table 3.
 func (s survey) choices() reports.Grid {
 	ours := s.design.Ours
-	g := matchGrid(ours+" against", "Better", "Neither", "Worse")
+	g := matchGrid(s.table.Marked(ours)+" against", "Better", "Neither", "Worse")
 	for _, other := range opponents(ours, s.present(s.design.Systems)) {
-		g.AddFields(reports.Plain(other), s.contest(runlog.Choose, match{ours, other}))
+		g.AddFields(reports.Plain(s.table.Marked(other)), s.contest(runlog.Choose, match{ours, other}))
 		s.addPublished(&g, ours+" against "+other, 1, "better", "same", "worse")
 	}
 	return g
@@ -180,7 +180,7 @@ func (s survey) ranks() reports.Grid {
 	for i, higher := range rows {
 		for _, lower := range rows[:i] {
 			all = append(all, match{higher, lower})
-			g.AddFields(reports.Plain(higher+" above "+lower), s.contest(runlog.Rank, match{higher, lower}))
+			g.AddFields(reports.Plain(s.table.Marked(higher)+" above "+s.table.Marked(lower)), s.contest(runlog.Rank, match{higher, lower}))
 		}
 	}
 	if len(all) > 1 {

@@ -136,7 +136,7 @@ func (t gradedTable) standInPanel(systems []string, ours string, graders []grade
 	}
 	totals := map[string][]float64{} // of each sentence's grades, by system
 	for _, system := range systems {
-		fields := reports.Plain(system)
+		fields := reports.Plain(t.Marked(system))
 		for _, g := range graders {
 			grades := g.grades(scores[t.RowIndex(system)])
 			if fields = append(fields, gradeField(grades)); totals[system] == nil {
@@ -147,13 +147,13 @@ func (t gradedTable) standInPanel(systems []string, ours string, graders []grade
 		}
 		top.AddFields(fields)
 	}
-	bottom := reports.Grid{Header: append([]string{ours + " against (automatic)"}, voteHeader("Better", "Same", "Worse")...), TextWidths: []int{reports.LabelWidth}}
+	bottom := reports.Grid{Header: append([]string{t.Marked(ours) + " against (automatic)"}, voteHeader("Better", "Same", "Worse")...), TextWidths: []int{reports.LabelWidth}}
 	for _, other := range opponents(ours, systems) {
 		votes := make([]vote, min(len(totals[ours]), len(totals[other]))) // none while either is unscored
 		for i := range votes {
 			votes[i] = voteOf(totals[ours][i] - totals[other][i])
 		}
-		bottom.AddFields(reports.Plain(other), voteFields(votes))
+		bottom.AddFields(reports.Plain(t.Marked(other)), voteFields(votes))
 	}
 	p := Panel{Title: t.Title, Notes: []string{strings.Join(sources, " ")}}
 	p.add(top)

@@ -59,6 +59,7 @@ type Row struct {
 	Swept                 []spec.Setting
 	Control               corpus.Control
 	NeedsReferenceRecord  bool
+	Departures            []string
 	Runs                  []*Run
 }
 
@@ -98,8 +99,8 @@ func (l *Log) list(b *batch, e Experiment) {
 		position := 0
 		for _, row := range t.Rows {
 			for _, r := range row.Runs {
-				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID)
+				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID, asJSON(&row.Departures))
 				position++
 			}
 		}
@@ -178,10 +179,10 @@ func (r tableReader) rows(ctx context.Context) error {
 		cause string
 	)
 	return r.log.each(ctx, `
-		SELECT system, family, block, swept, needs_reference_record, error, `+runColumns+`
+		SELECT system, family, block, swept, needs_reference_record, departures, error, `+runColumns+`
 		FROM experiment_runs JOIN runs ON id = run
 		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
-		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, &cause}, run.fields()...),
+		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &cause}, run.fields()...),
 		func() {
 			if r.runs[run.ID] == nil {
 				r.runs[run.ID] = new(run)
