@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -90,8 +91,15 @@ func Write(w io.Writer, tensors []Tensor) (err error) {
 	return safetensors.SerializeToWriter(views, sums, w)
 }
 
-// Load fills tensors from a safetensors file, which may hold others too. It checks those
-// that have a checksum.
+// isDamaged goes by the checksum. The first release wrote none, but no matrix of weights holds a page of zeros.
+func (t Tensor) isDamaged(data []byte, sum string) bool {
+	if sum != "" {
+		return sum != checksum(data)
+	}
+	return t.param != nil && t.Value.Rows > 1 && bytes.Contains(data, make([]byte, 4096))
+}
+
+// Load fills tensors from a safetensors file, which may hold others too.
 func Load(path string, tensors []Tensor) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -104,7 +112,7 @@ func Load(path string, tensors []Tensor) error {
 	}
 	for _, t := range tensors {
 		view, ok := file.Tensor(t.Name)
-		if sum, has := header.Metadata()[checksumKey(t)]; has && sum != checksum(view.Data()) {
+		if t.isDamaged(view.Data(), header.Metadata()[checksumKey(t)]) {
 			return fmt.Errorf("%s: %w", path, ErrDamaged)
 		}
 		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), t.shape()) {
