@@ -1,6 +1,7 @@
 package runlog
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -23,7 +24,7 @@ func (m *merger) joinExperiments(ctx context.Context) (gained []Experiment, _ er
 		if err := cmp.Or(oursErr, theirsErr, studyErr); err != nil {
 			return nil, err
 		}
-		joined := ours.join(theirs, func(own, other *Run) *Run {
+		joined := ours.join(theirs.Without(ours.readsOtherwise), func(own, other *Run) *Run {
 			if !own.State.HasOutputs() && other.State.HasOutputs() && own.ID != other.ID {
 				return other
 			}
@@ -37,6 +38,22 @@ func (m *merger) joinExperiments(ctx context.Context) (gained []Experiment, _ er
 		}
 	}
 	return gained, nil
+}
+
+// readsOtherwise says whether a run read other files than its row does here, as another version
+// of a program. It would pass for a seed of this one, since its own files are not here to compare.
+func (e Experiment) readsOtherwise(at Place, r *Run) (otherwise bool) {
+	for here, own := range e.Places {
+		sharesFiles := here.Seed == at.Seed || !bytes.Contains(own.Settings, []byte("{seed}"))
+		if here.Dataset != at.Dataset || here.System != at.System || !sharesFiles || own.Inputs.ID == "" || r.Inputs.ID == "" {
+			continue
+		}
+		if own.Inputs.ID == r.Inputs.ID && own.State != Stale {
+			return false
+		}
+		otherwise = true
+	}
+	return otherwise
 }
 
 func (m *merger) keepApart(ctx context.Context, theirs, joined Experiment, otherStudy string) error {
