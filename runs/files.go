@@ -119,9 +119,8 @@ func (now *reading) changeSince(then runlog.Inputs) string {
 	if now.ID == then.ID {
 		return ""
 	}
-	had := map[runlog.File]bool{}
+	had := sumsOf(then)
 	for _, f := range then.Files {
-		had[runlog.File{Name: f.Name, Sum: f.Sum}] = true
 		if now.paths[f.Name] == "" && (now.home == "" || !Exists(filepath.Join(now.home, f.Name))) {
 			return filepath.Join(now.home, f.Name) + " is gone"
 		}
@@ -130,6 +129,15 @@ func (now *reading) changeSince(then runlog.Inputs) string {
 		return now.paths[now.Files[i].Name] + " has changed"
 	}
 	return ""
+}
+
+// sumsOf is the set of some files, without their stamps.
+func sumsOf(in runlog.Inputs) map[runlog.File]bool {
+	set := map[runlog.File]bool{}
+	for _, f := range in.Files {
+		set[runlog.File{Name: f.Name, Sum: f.Sum}] = true
+	}
+	return set
 }
 
 // walk visits a file, or those below a folder, and follows symbolic links as the system that

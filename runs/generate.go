@@ -56,6 +56,11 @@ func (a runAction) complete(ctx context.Context, w Worker, result *runlog.Result
 	if err != nil {
 		return err
 	}
+	if path := a.run.editedFile(); path != "" {
+		if err := w.Log.Add(ctx, runlog.Disputed{Run: a.run.id, Reason: path + " changed while it ran"}); err != nil {
+			return err
+		}
+	}
 	return w.Log.Add(ctx, runlog.Finished{Run: a.run.id, Result: *result})
 }
 

@@ -30,7 +30,7 @@ type identity struct {
 	// Selection is how checkpoints are chosen. A stage has none.
 	Selection []string
 
-	// Attempt counts the earlier runs that a verification has disputed.
+	// Attempt counts the earlier runs that are disputed.
 	Attempt int `json:",omitempty"`
 }
 

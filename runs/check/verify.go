@@ -101,7 +101,7 @@ func (v Verification) repeat(ctx context.Context, plan *runs.Plan, dir string) (
 		f.Dispute = ""
 		return f, nil
 	}
-	return f, v.Log.Add(ctx, runlog.Verified{Run: v.Run.ID, Difference: f.Dispute})
+	return f, v.Log.Add(ctx, runlog.Disputed{Run: v.Run.ID, Reason: f.Dispute})
 }
 
 func (f *Findings) compareOutputs(stored, again []corpus.Sentence) {

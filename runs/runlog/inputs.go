@@ -82,9 +82,9 @@ func (c Changes) write(b *batch) {
 	}
 }
 
-// Verified says what was different when a run was done again, if anything was.
-type Verified struct{ Run, Difference string }
+// Disputed says why a run's outputs are not to be trusted, whatever its files hold. An empty reason clears it.
+type Disputed struct{ Run, Reason string }
 
-func (v Verified) write(b *batch) {
-	b.exec(`UPDATE runs SET disputed = ? WHERE id = ?`, v.Difference, v.Run)
+func (d Disputed) write(b *batch) {
+	b.exec(`UPDATE runs SET disputed = ? WHERE id = ?`, d.Reason, d.Run)
 }

@@ -17,7 +17,7 @@ import (
 func init() {
 	for name, e := range map[string]Entry{
 		"started": Started{}, "finished": Finished{}, "stopped": Stopped{}, "built": Built{},
-		"prepared": Prepared{}, "scored": scored{}, "unscored": Unscored{}, "ended": ended{},
+		"prepared": Prepared{}, "scored": scored{}, "unscored": Unscored{}, "disputed": Disputed{}, "ended": ended{},
 	} {
 		gob.RegisterName(name, e)
 	}

@@ -35,7 +35,7 @@ type Run struct {
 	// Build names the program that last worked on the run. It is empty until one starts.
 	Build string
 	// Changed and Disputed say why a finished run is [Stale]: which of its files has
-	// changed, and what a verification has found different.
+	// changed, and what a verification has found different or what changed while it ran.
 	Changed, Disputed string
 	// Misfit marks outputs that seem to answer other inputs. It is known once IsRead.
 	Misfit, IsRead bool

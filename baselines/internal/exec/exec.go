@@ -26,12 +26,19 @@ func (s *system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gen
 	if err != nil || !s.Fits {
 		return p, err
 	}
-	return p, p.run(ctx, fitStep, env.Train, nil)
+	if err := p.run(ctx, fitStep, env.Train, nil); err != nil {
+		return nil, err
+	}
+	return p, p.saveSums()
 }
 
 // Load relies on the program to have left all that it learnt in its folder.
 func (s *system) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	return s.in(env)
+	p, err := s.in(env)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.checkSums()
 }
 
 // A program is a system in one run.
@@ -48,7 +55,7 @@ func (s *system) in(env *experiments.Env) (program, error) {
 
 func (p program) Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {
 	a := &answers{want: len(inputs), progress: p.env.Progress}
-	if err := p.run(ctx, generateStep, format.Unanswered(inputs), a); err != nil {
+	if err := cmp.Or(p.run(ctx, generateStep, format.Unanswered(inputs), a), p.forgetRewritten()); err != nil {
 		return nil, err
 	}
 	return a.For(inputs)

@@ -160,3 +160,16 @@ func TestALoopingOutputIsTaken(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheInputOfAFailedStepFollowsTheUmask(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o002))
+	dir := t.TempDir()
+	_, failure := run(t.Context(), t, dir, "exit 1", "")
+	inputs, _ := filepath.Glob(filepath.Join(dir, "generate-*.jsonl"))
+	if len(inputs) != 1 {
+		t.Fatal(inputs, failure)
+	}
+	if info, err := os.Stat(inputs[0]); err != nil || info.Mode() != 0o664 {
+		t.Error(info, err)
+	}
+}

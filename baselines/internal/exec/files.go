@@ -22,8 +22,9 @@ var interpreter = regexp.MustCompile(`^((python|pypy|perl|ruby|lua|php)[\d.]*|(b
 
 // Folder lists what the command and the settings name, and what the program is likely to read besides.
 func (s *system) Folder() (string, []string, error) {
-	files := slices.Concat(withoutWritten(s.Dir, s.survey()), s.used(), s.installed())
-	return s.Dir, slices.DeleteFunc(files, func(path string) bool { return interpreter.MatchString(filepath.Base(path)) && !isFolder(path) }), nil
+	// The survey has a listed folder's files, without the results. A listed file that is missing must be an error.
+	files, w := slices.Concat(s.survey(), slices.DeleteFunc(s.used(), isFolder), s.installed()), readWritten(s.Dir)
+	return s.Dir, slices.DeleteFunc(files, func(path string) bool { return interpreter.MatchString(filepath.Base(path)) || w.passesOver(path) }), nil
 }
 
 func isFolder(path string) bool {

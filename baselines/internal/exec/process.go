@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -21,8 +23,8 @@ import (
 // run takes the program through one step. a is nil if no answers are due.
 func (p program) run(ctx context.Context, s step, lines []corpus.Instance, a *answers) error {
 	// With a file for its input, a program may read and write in any order, and its
-	// author can replay a failure.
-	input, err := os.CreateTemp(p.work, string(s)+"-*.jsonl")
+	// author can replay a failure. [os.CreateTemp] would keep it from colleagues.
+	input, err := os.OpenFile(filepath.Join(p.work, fmt.Sprintf("%s-%d.jsonl", s, rand.Uint32())), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
@@ -39,8 +41,9 @@ func (p program) run(ctx context.Context, s step, lines []corpus.Instance, a *an
 	if err != nil {
 		return err
 	}
-	defer p.system.noteWrites()()
+	ended := p.system.noteWrites(s)
 	err = p.execute(ctx, input, stderr, a)
+	ended(err == nil)
 	if flush(); err == nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), os.Remove(input.Name()))
 	}

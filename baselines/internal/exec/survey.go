@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"index/suffixarray"
 	"io"
 	"io/fs"
 	"os"
@@ -25,7 +24,7 @@ var (
 	// code matches the files that are loaded or built with no mention of their full names.
 	code = regexp.MustCompile(`\.(pyx?|sh|bash|zsh|awk|p[lm]|rb|lua|php|[cm]?[jt]s|[rR]|jl|m|go|rs|c|cc|cpp|cu|h|hpp|java|scala|kt|clj|hs|ml|so|dylib|jar|class)$|` +
 		`/(Makefile|go\.mod|Cargo\.(toml|lock)|package(-lock)?\.json|pyproject\.toml|(uv|poetry)\.lock|requirements\.txt)$`)
-	configuration = regexp.MustCompile(`\.(ya?ml|toml|ini|cfg|conf|gin)$|/(config|settings|params)[^/]*\.json$`)
+	configuration = regexp.MustCompile(`\.(ya?ml|json|toml|ini|cfg|conf|gin)$`)
 	// specKey tells a spec, whose changes the harness sees for itself.
 	specKey      = regexp.MustCompile(`(?m)^(systems|extends):`)
 	foreignNames = []string{"__pycache__", "node_modules", "runs.db", "_work", "_judges", "_slurm"}
@@ -70,16 +69,16 @@ func (s *system) surveyWith(allCode bool) []string {
 		v.count(entry{path, isFolder(path)}, true)
 	}
 	for len(v.unread) > 0 {
-		text, waiting := suffixarray.New(v.unread), v.waiting
+		text, waiting := mentionsIn(v.unread), v.waiting
 		v.unread, v.waiting = nil, nil
 		for ; len(waiting) > 0; waiting = waiting[1:] {
 			if v.allCode && len(v.waiting)+len(waiting) > maxEntries {
 				return s.surveyWith(false)
 			}
 			switch e := waiting[0]; {
-			case e.isMentionedIn(text) || v.allCode && !e.folder && code.MatchString(e.path):
+			case text.include(e) || text.mayList(s.Dir, e) || v.allCode && !e.folder && code.MatchString(e.path):
 				v.count(e, false)
-			case e.folder && (v.allCode || holds(text, filepath.Base(e.path))):
+			case e.folder && (v.allCode || text.holds(filepath.Base(e.path))):
 				before := len(v.waiting)
 				v.list(e.path, false)
 				waiting, v.waiting = append(waiting, v.waiting[before:]...), append(v.waiting[:before], e)
@@ -90,30 +89,6 @@ func (s *system) surveyWith(allCode bool) []string {
 	}
 	slices.Sort(v.files)
 	return v.files
-}
-
-func holds(text *suffixarray.Index, part string) bool { return len(text.Lookup([]byte(part), 1)) > 0 }
-
-// isMentionedIn looks for a file's name, its stem in quotes, or a pattern such as *.txt or
-// {name}.txt. Code goes by its bare stem, and a folder by its name in quotes or before a slash.
-func (e entry) isMentionedIn(text *suffixarray.Index) bool {
-	name, extension := filepath.Base(e.path), filepath.Ext(e.path)
-	stem := strings.TrimSuffix(name, extension)
-	var forms []string
-	switch {
-	case e.folder:
-		forms = []string{name + "/", `"` + name + `"`, "'" + name + "'", "/" + name + `"`, "/" + name + "'"}
-	case code.MatchString(e.path):
-		forms = []string{stem}
-	default:
-		forms = []string{name, `"` + stem + `"`, "'" + stem + "'"}
-		for _, before := range []string{"*", "}", `"`, "'", "%s", "%d"} {
-			if extension != "" {
-				forms = append(forms, before+extension)
-			}
-		}
-	}
-	return slices.ContainsFunc(forms, func(form string) bool { return holds(text, form) })
 }
 
 // list counts what a folder holds, or has it wait for a mention. What cannot be read is no input.

@@ -54,30 +54,81 @@ func TestWhatAProgramIsTakenToRead(t *testing.T) {
 	}
 }
 
-func TestAFileThatAProgramChangedCountsOnceTheUserChangesIt(t *testing.T) {
-	s := &system{Command: []string{"sh", "main.sh"}, Dir: t.TempDir()}
-	write := func(name, content string) {
-		path := filepath.Join(s.Dir, name)
+// A project is a program with the script main.sh.
+type project struct {
+	*system
+	t *testing.T
+}
+
+func newProject(t *testing.T, script string, uses ...string) project {
+	p := project{&system{Command: []string{"sh", "main.sh"}, Dir: t.TempDir(), Uses: uses}, t}
+	p.write(script, "main.sh")
+	return p
+}
+
+func (p project) write(content string, names ...string) {
+	for _, name := range names {
+		path := filepath.Join(p.Dir, name)
 		at := time.Unix(int64(len(content)), 0) // The clock may not tick between two writes.
-		if err := errors.Join(os.WriteFile(path, []byte(content), 0o666), os.Chtimes(path, at, at)); err != nil {
-			t.Fatal(err)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666), os.Chtimes(path, at, at)); err != nil {
+			p.t.Fatal(err)
 		}
 	}
-	expect := func(want string) {
-		t.Helper()
-		_, files, err := s.Folder()
-		if got := strings.ReplaceAll(strings.Join(files, " "), s.Dir+"/", ""); got != want || err != nil {
-			t.Errorf("got %s, want %s: %v", got, want, err)
-		}
+}
+
+// during writes files while a step runs.
+func (p project) during(content string, names ...string) {
+	defer p.noteWrites(generateStep)(true)
+	p.write(content, names...)
+}
+
+func (p project) expect(want string) {
+	p.t.Helper()
+	_, files, err := p.Folder()
+	if got := strings.ReplaceAll(strings.Join(files, " "), p.Dir+"/", ""); got != want || err != nil {
+		p.t.Errorf("got %s, want %s: %v", got, want, err)
 	}
-	write("main.sh", "date | tee old.log new.log")
-	write("old.log", "a")
-	end := s.noteWrites()
-	write("old.log", "ab")
-	write("new.log", "ab")
-	end()
-	expect("main.sh")
-	write("old.log", "abc")
-	write("new.log", "abc")
-	expect("main.sh old.log")
+}
+
+func TestFilesThatAreFoundAsTheProgramRuns(t *testing.T) {
+	for script, want := range map[string]string{
+		`os.listdir(".")`:         "main.sh opts.json part-1 words",
+		`os.scandir(HERE)`:        "main.sh opts.json part-1 words",
+		`for f in *; do`:          "main.sh opts.json part-1 words",
+		`os.listdir("elsewhere")`: "main.sh",
+		`glob("part-*")`:          "main.sh part-1",
+		`open("part-" + str(n))`:  "main.sh part-1",
+		`load(open("opts.json"))`: "main.sh opts.json words",
+	} {
+		p := newProject(t, script)
+		p.write(`{"file": "words"}`, "opts.json", "part-1", "words", "notes.md", "run.log", "old/spare")
+		p.expect(want)
+	}
+}
+
+func TestAListedFolderCountsWithoutOutputs(t *testing.T) {
+	p := newProject(t, "", ".")
+	p.write("a", "weights", "out/runs.db", "out/index.html")
+	p.during("a", "lib/calls")
+	p.expect("main.sh weights")
+}
+
+func TestAFileThatAProgramWroteCountsOnceTheUserChangesIt(t *testing.T) {
+	p := newProject(t, "date | tee old.log new.log new.txt")
+	p.write("a", "old.log")
+	p.during("ab", "old.log", "new.log", "new.txt")
+	p.expect("main.sh")
+	p.write("abc", "old.log", "new.log", "new.txt")
+	p.expect("main.sh new.txt old.log")
+}
+
+func TestAnEditWhileAProgramRunsCounts(t *testing.T) {
+	p := newProject(t, "cat table.txt >>calls.txt")
+	p.write("a", "table.txt", "calls.txt")
+	p.during("ab", "table.txt", "calls.txt")
+	p.expect("calls.txt main.sh table.txt")
+	p.during("abc", "calls.txt")
+	p.expect("main.sh table.txt")
+	p.during("abcd", "table.txt", "calls.txt")
+	p.expect("main.sh table.txt")
 }

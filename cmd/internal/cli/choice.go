@@ -53,6 +53,9 @@ func (a Program) findRun(ctx context.Context, stderr io.Writer, choice runChoice
 	if f.Method.ReadyMade {
 		return f, fmt.Errorf("%s holds ready-made sentences, and can write no others", choice.system)
 	}
+	if f.Run.State == runlog.Stale {
+		fmt.Fprintf(stderr, "%s is stale, so these sentences may not be like those that were scored: %s\n", choice.system, cmp.Or(f.Run.Changed, f.Run.Disputed))
+	}
 	err = a.equip(&f, stderr, choice.device)
 	return f, err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -85,16 +87,28 @@ func onLog(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, arg
 // onResults is [onLog] for a command that shows results, and so must know which are stale.
 func (a Program) onResults(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, args []string) error) *cobra.Command {
 	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
-		a.markStale(ctx, c.ErrOrStderr(), log)
+		a.markStale(ctx, c.ErrOrStderr(), log, printedTo(c)...)
 		return work(ctx, log, args)
 	})
 }
 
 // markStale only warns if it fails, since a log that cannot be written can still be read.
-func (a Program) markStale(ctx context.Context, stderr io.Writer, log *runlog.Log) {
-	if err := runs.MarkStale(context.WithoutCancel(ctx), log, a.Catalog); err != nil {
+func (a Program) markStale(ctx context.Context, stderr io.Writer, log *runlog.Log, printed ...fs.FileInfo) {
+	if err := runs.MarkStale(context.WithoutCancel(ctx), log, a.Catalog, printed); err != nil {
 		fmt.Fprintln(stderr, "ctrltext: the log cannot be told which results are stale:", err)
 	}
+}
+
+// printedTo lists the files that a command's output is redirected to.
+func printedTo(c *cobra.Command) (files []fs.FileInfo) {
+	for _, w := range []io.Writer{c.OutOrStdout(), c.ErrOrStderr()} {
+		if file, ok := w.(*os.File); ok {
+			if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+				files = append(files, info)
+			}
+		}
+	}
+	return files
 }
 
 func outFlag(c *cobra.Command, dir *string) {

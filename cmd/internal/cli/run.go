@@ -250,7 +250,7 @@ func (a Program) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if o.dryRun {
+			if j.plan.Disown(printedTo(c)); o.dryRun {
 				return j.preview(c.Context())
 			}
 			return j.run(c.Context())
