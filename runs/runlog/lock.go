@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -58,7 +57,7 @@ func (l *Log) markAbandoned(ctx context.Context) error {
 	}
 	for _, work := range running {
 		release, err := TryLock(WorkDir(l.dir, work))
-		if errors.Is(err, ErrHeld) || errors.Is(err, fs.ErrPermission) {
+		if errors.Is(err, ErrHeld) || isReadOnly(err) {
 			continue
 		} else if err != nil {
 			return err

@@ -40,8 +40,11 @@ func Open(ctx context.Context, dir string) (*Log, error) {
 }
 
 // Create opens the log of an output folder, and starts one if there is none.
-func Create(ctx context.Context, dir string) (*Log, error) {
-	path, err := filepath.Abs(filepath.Join(dir, fileName))
+func Create(ctx context.Context, dir string) (*Log, error) { return create(ctx, dir, dir) }
+
+// create keeps the database in home, which is the output folder unless the database is a copy.
+func create(ctx context.Context, dir, home string) (*Log, error) {
+	path, err := filepath.Abs(filepath.Join(home, fileName))
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func Create(ctx context.Context, dir string) (*Log, error) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o666); err == nil {
 		_ = file.Close()
 	}
-	if err = l.migrate(ctx); err == nil {
+	if err = l.migrate(ctx, home); err == nil {
 		db.SetMaxOpenConns(1)
 		// A full disk must not keep out the commands that show and clean it.
 		if err = l.Collect(ctx); IsFull(err) {
@@ -91,7 +94,7 @@ func (l *Log) Close() error {
 	return l.db.Close()
 }
 
-func (l *Log) migrate(ctx context.Context) error {
+func (l *Log) migrate(ctx context.Context, home string) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -100,13 +103,13 @@ func (l *Log) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A log that is up to date needs no lock, and so opens for whoever may only read it.
+	// A log that is up to date needs no lock.
 	var current int64
 	_ = l.db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&current) // A new log has no such table.
 	if sources := provider.ListSources(); current == sources[len(sources)-1].Version {
 		return nil
 	}
-	release, err := Lock(ctx, WorkDir(l.dir, "migration"))
+	release, err := Lock(ctx, WorkDir(home, "migration"))
 	if err != nil {
 		return err
 	}

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 )
@@ -20,32 +17,8 @@ type Snapshot struct {
 }
 
 // TakeSnapshot only reads the folder. The copy has what its Slurm jobs have left so far.
-func TakeSnapshot(ctx context.Context, dir string) (_ *Snapshot, err error) {
-	path, err := filepath.Abs(filepath.Join(dir, fileName))
-	if err == nil {
-		_, err = os.Stat(path)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is not an output folder: %w", dir, err)
-	}
-	scratch, err := os.MkdirTemp("", "ctrltext-merge-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(fmt.Errorf("reading %s: %w", path, err), os.RemoveAll(scratch))
-		}
-	}()
-	db, err := sql.Open("sqlite3", (&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&_busy_timeout=60000"}).String())
-	if err != nil {
-		return nil, err
-	}
-	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, filepath.Join(scratch, fileName))
-	if err = cmp.Or(err, db.Close()); err != nil {
-		return nil, err
-	}
-	log, err := Create(ctx, scratch)
+func TakeSnapshot(ctx context.Context, dir string) (*Snapshot, error) {
+	log, err := openCopy(ctx, dir, func(scratch string) (*Log, error) { return Create(ctx, scratch) })
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +40,7 @@ func (l *Log) collectFrom(ctx context.Context, dir string) error {
 }
 
 // Close deletes the copy.
-func (s *Snapshot) Close() error { return errors.Join(s.log.Close(), os.RemoveAll(s.log.dir)) }
+func (s *Snapshot) Close() error { return s.log.Close() }
 
 // Merged says what a merge has done.
 type Merged struct {

@@ -136,6 +136,15 @@ func TestTheReleasesLogOpensAndMergesWhole(t *testing.T) {
 	merge(t, fresh, released)
 	equal(t, want, contents(fresh))
 
+	// Whoever may only read it upgrades a copy.
+	before, _ := os.ReadFile(filepath.Join(dir, fileName))
+	standIn, err := openStandIn(ctx, dir)
+	must(t, err)
+	equal(t, want, contents(standIn))
+	after, err := os.ReadFile(filepath.Join(dir, fileName))
+	must(t, err, standIn.Close())
+	equal(t, true, slices.Equal(before, after) && standIn.Dir() == dir)
+
 	upgraded, err := Open(ctx, dir)
 	must(t, err, db.Close())
 	defer upgraded.Close()

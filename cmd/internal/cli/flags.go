@@ -70,11 +70,15 @@ func oneArgument(c *cobra.Command, args []string) error {
 }
 
 // onLog makes a command work on the log of its --out.
-func onLog(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, args []string) error) *cobra.Command {
+func onLog(c *cobra.Command, work logWork) *cobra.Command { return onOpened(c, runlog.Open, work) }
+
+type logWork func(ctx context.Context, log *runlog.Log, args []string) error
+
+func onOpened(c *cobra.Command, open func(context.Context, string) (*runlog.Log, error), work logWork) *cobra.Command {
 	var out string
 	outFlag(c, &out)
 	c.RunE = func(c *cobra.Command, args []string) error {
-		log, err := runlog.Open(c.Context(), out)
+		log, err := open(c.Context(), out)
 		if err != nil {
 			return err
 		}
@@ -85,14 +89,14 @@ func onLog(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, arg
 }
 
 // onResults is [onLog] for a command that shows results, and so must know which are stale.
-func (a Program) onResults(c *cobra.Command, work func(ctx context.Context, log *runlog.Log, args []string) error) *cobra.Command {
-	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
+func (a Program) onResults(c *cobra.Command, work logWork) *cobra.Command {
+	return onOpened(c, runlog.OpenToShow, func(ctx context.Context, log *runlog.Log, args []string) error {
 		a.markStale(ctx, c.ErrOrStderr(), log, printedTo(c)...)
 		return work(ctx, log, args)
 	})
 }
 
-// markStale only warns if it fails, since a log that cannot be written can still be read.
+// markStale only warns if it fails, since a log on a full disk can still be read.
 func (a Program) markStale(ctx context.Context, stderr io.Writer, log *runlog.Log, printed ...fs.FileInfo) {
 	if err := runs.MarkStale(context.WithoutCancel(ctx), log, a.Catalog, printed); err != nil {
 		fmt.Fprintln(stderr, "ctrltext: the log cannot be told which results are stale:", err)

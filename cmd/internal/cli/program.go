@@ -97,7 +97,7 @@ func (a Program) Root() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.runCommand(), a.reportCommand(), a.compareCommand(), a.scoreCommand(), a.dataCommand())
-	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), rateCommand())
+	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), a.rateCommand())
 	root.AddCommand(a.statusCommand(), a.verifyCommand(), cleanCommand(), mergeCommand(), a.jobCommand(), a.benchCommand())
 	a.addCompletions(root)
 	return root

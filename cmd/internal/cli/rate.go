@@ -16,7 +16,7 @@ import (
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-func rateCommand() *cobra.Command {
+func (a Program) rateCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "rate",
 		Short: "Run an experiment's human evaluation",
@@ -26,7 +26,7 @@ func rateCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	c.AddCommand(rateServeCommand(), rateExportCommand(), rateImportCommand(), rateExcludeCommand(), rateRenewCommand())
+	c.AddCommand(a.rateServeCommand(), a.rateExportCommand(), a.rateImportCommand(), a.rateExcludeCommand(), a.rateRenewCommand())
 	return c
 }
 
@@ -34,9 +34,10 @@ type studyOpener func(ctx context.Context, log *runlog.Log, experiment string) (
 
 // onStudy makes a command work on the study that its first argument names. Then it
 // says how far rating has got, and brings the report's page up to date.
-func onStudy(c *cobra.Command, open studyOpener, work func(s *study.Study, args []string) error) *cobra.Command {
+func (a Program) onStudy(c *cobra.Command, open studyOpener, work func(s *study.Study, args []string) error) *cobra.Command {
 	return onLog(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		ctx = context.WithoutCancel(ctx)
+		a.markStale(ctx, c.ErrOrStderr(), log) // A study freezes no stale sentences.
 		s, err := open(ctx, log, args[0])
 		if err == nil {
 			err = work(s, args[1:])
@@ -62,7 +63,7 @@ func beginStudy(ctx context.Context, log *runlog.Log, experiment string) (*study
 	return s, err
 }
 
-func rateServeCommand() *cobra.Command {
+func (a Program) rateServeCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "serve NAME",
 		Short:   "Serve the rating page, and print each rater's link",
@@ -71,7 +72,7 @@ func rateServeCommand() *cobra.Command {
 	}
 	address := c.Flags().String("listen", "127.0.0.1:8377", "`host:port` to listen on; with no host, other machines can connect")
 	names := c.Flags().StringSlice("rater", nil, "`names` to add links for (default: rater-1 and so on, as many as a question needs)")
-	return onStudy(c, beginStudy, func(s *study.Study, _ []string) error {
+	return a.onStudy(c, beginStudy, func(s *study.Study, _ []string) error {
 		listener, err := net.Listen("tcp", *address)
 		if err != nil {
 			return fmt.Errorf("%w; choose another host:port with --listen", err)
@@ -107,7 +108,7 @@ func hostOf(address *net.TCPAddr) (string, error) {
 	return net.JoinHostPort(name, strconv.Itoa(address.Port)), err
 }
 
-func rateExportCommand() *cobra.Command {
+func (a Program) rateExportCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "export NAME",
 		Short:   "Print the questions that still need raters, as blind CSV",
@@ -117,7 +118,7 @@ func rateExportCommand() *cobra.Command {
 	rater := c.Flags().String("rater", "", "write this rater's sheet, in their own order and with their answers so far")
 	answers := c.Flags().Bool("answers", false, "write every rater's answers instead")
 	c.MarkFlagsMutuallyExclusive("rater", "answers")
-	return onStudy(c, beginStudy, func(s *study.Study, _ []string) error {
+	return a.onStudy(c, beginStudy, func(s *study.Study, _ []string) error {
 		if *answers {
 			return s.ExportAnswers(c.Context(), c.OutOrStdout())
 		}
@@ -125,7 +126,7 @@ func rateExportCommand() *cobra.Command {
 	})
 }
 
-func rateImportCommand() *cobra.Command {
+func (a Program) rateImportCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "import NAME FILE...",
 		Short:   "Store the answers in exported CSV files, all or none",
@@ -135,7 +136,7 @@ func rateImportCommand() *cobra.Command {
 	var options study.ImportOptions
 	c.Flags().StringVar(&options.Rater, "rater", "", "who answered the rows that name nobody")
 	c.Flags().BoolVar(&options.Replace, "replace", false, "let rows correct answers that the log already has")
-	return onStudy(c, study.Open, func(s *study.Study, paths []string) error {
+	return a.onStudy(c, study.Open, func(s *study.Study, paths []string) error {
 		n, err := s.Import(c.Context(), paths, options)
 		if err == nil {
 			_, err = fmt.Fprintln(c.OutOrStdout(), n)
@@ -154,7 +155,7 @@ func nameAnd(what string) cobra.PositionalArgs {
 	}
 }
 
-func rateExcludeCommand() *cobra.Command {
+func (a Program) rateExcludeCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "exclude NAME RATER...",
 		Short:   "Leave raters out of the figures, and keep their answers in the log",
@@ -162,11 +163,11 @@ func rateExcludeCommand() *cobra.Command {
 		Args:    nameAnd("a rater"),
 	}
 	undo := c.Flags().Bool("undo", false, "let their answers count again")
-	return onStudy(c, study.Open, func(s *study.Study, raters []string) error { return s.Exclude(c.Context(), raters, *undo) })
+	return a.onStudy(c, study.Open, func(s *study.Study, raters []string) error { return s.Exclude(c.Context(), raters, *undo) })
 }
 
-func rateRenewCommand() *cobra.Command {
-	return onStudy(&cobra.Command{
+func (a Program) rateRenewCommand() *cobra.Command {
+	return a.onStudy(&cobra.Command{
 		Use:   "renew NAME",
 		Short: "Freeze the study anew, from the latest spec and outputs",
 		Long: "Freeze the study anew, from the latest spec and outputs.\n\n" +
