@@ -81,3 +81,11 @@ func (i Info) CheckControl(c Control) error {
 	}
 	return fmt.Errorf("%s has no level %q; choose from %s", i.Name, c, strings.Join(names, ", "))
 }
+
+// CheckAsking fails unless a control can be asked of every test input.
+func (i Info) CheckAsking(c Control) error {
+	if c != "" && i.OwnControls && !i.Unanswered {
+		return fmt.Errorf("each input of %s asks for the level that its answers have, so all cannot be asked for %s", i.Name, c)
+	}
+	return i.CheckControl(c)
+}

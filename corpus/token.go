@@ -37,9 +37,9 @@ func (s Sentence) Lower() Sentence {
 // are in Unicode's composed form (NFC), so that equal text gives equal tokens.
 func Fields(line string) Sentence { return strings.Fields(norm.NFC.String(line)) }
 
-var quantity = regexp.MustCompile(`^-?\d+(,\d{3})*(\.\d+)?$`)
+var quantity = regexp.MustCompile(`^-?(\d+(,\d{3})*(\.\d+)?|\.\d+)$`)
 
-// IsQuantity reports whether a token is any number in digits, such as 7, -3, 24.5 or 1,200.
+// IsQuantity reports whether a token is any number in digits, such as 7, -3, 24.5, .5 or 1,200.
 func IsQuantity(token string) bool {
 	return IsNumber(token) || token != "" && token[0] <= '9' && quantity.MatchString(token)
 }

@@ -2,10 +2,12 @@ package metrics_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/internal/perplexity"
 	"github.com/ctrltext/ctrltext/metrics/internal/style"
@@ -42,5 +44,30 @@ func TestCalibrationOnRealData(t *testing.T) {
 			check("replaced", c.replaced, func(in corpus.Instance) corpus.Sentence { return Replaced(in.Input) })
 			check("stuffed", c.stuffed, func(in corpus.Instance) corpus.Sentence { return Stuffed(in.Input) })
 		})
+	}
+}
+
+// Perplexity may move by a tenth, and the others by a point.
+func TestOrdinaryTextScoresAsItsTokensOnRealData(t *testing.T) {
+	for _, name := range []string{"nba", "restaurant"} {
+		data := corpustest.Load(t, name)
+		reader := text.For(data)
+		for _, metric := range []string{"verbatim", "style_bleu", "perplexity"} {
+			score := metricstest.Prepare(t, metricstest.Named(metric), data)
+			want, within := score(data.Test, metricstest.Outputs(data.Test, metricstest.Human)), 1.0
+			if metric == "perplexity" {
+				within = want / 10
+			}
+			for form, recase := range map[string]func(string) string{"as written": strings.TrimSpace, "in lower case": strings.ToLower} {
+				got := score(data.Test, metricstest.Outputs(data.Test, func(in corpus.Instance) corpus.Sentence {
+					written := recase(reader.Plain(in.Sentence))
+					in.Sentence = nil // The reader is to find the tokens without their help.
+					return reader.Read(in, corpus.Fields(written))
+				}))
+				if math.Abs(got-want) > within {
+					t.Errorf("%s of %s %s: got %.3f, and %.3f from tokens", metric, name, form, got, want)
+				}
+			}
+		}
 	}
 }

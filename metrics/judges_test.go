@@ -192,6 +192,10 @@ func TestDecimalsAndNegativeNumbersAreFacts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	invented, err := scorer.Score(t.Context(), data.Test[:2], []corpus.Sentence{corpus.Fields("Ann averages .9"), corpus.Fields("Ann averages 1,999")})
+	if err != nil || experiments.Sum(invented)[1] != 2 {
+		t.Errorf("of two invented numbers it finds %v (%v)", invented, err)
+	}
 	for _, c := range []struct {
 		number, instead string
 		want            float64

@@ -13,7 +13,7 @@ import (
 )
 
 func TestOutputsOfTheReleaseAreScoredAgainOnlyIfTheyWereNotTokens(t *testing.T) {
-	for ending, want := range map[string]int{"": 0, ".": 3} {
+	for ending, want := range map[string]int{"": 0, ".": 3, " 2.5": 3} {
 		l := newLab(t)
 		l.generate = func(inputs []corpus.Input, outputs []corpus.Sentence) []corpus.Sentence {
 			for i, in := range inputs {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -62,7 +63,8 @@ func (r *run) formerFiles() ([]string, error) {
 }
 
 // adopt does for the release's finished runs what is now done when a run ends: it seals
-// their fits, and reads their outputs. The scores of any that were not tokens are dropped, to be made again.
+// their fits, and reads their outputs. The scores of any that were not tokens, or hold decimals that
+// the extractor passed over, are dropped, to be made again.
 func (p *Plan) adopt(ctx context.Context, log *runlog.Log) error {
 	for _, k := range p.known {
 		t := slices.IndexFunc(p.tables, func(t *table) bool { return t.data.Hash == k.Data })
@@ -82,7 +84,8 @@ func (p *Plan) adopt(ctx context.Context, log *runlog.Log) error {
 				return err
 			}
 			reading.Misfit = text.Misfit(InputsFor(method, data.Test), outputs)
-			reading.Differently = !slices.EqualFunc(outputs, Read(method, data, data.Test, outputs).tokens(), slices.Equal)
+			reading.Differently = !slices.EqualFunc(outputs, Read(method, data, data.Test, outputs).tokens(), slices.Equal) ||
+				slices.ContainsFunc(slices.Concat(outputs...), func(token string) bool { return corpus.IsQuantity(token) && !corpus.IsNumber(token) })
 		}
 		if err := log.Add(ctx, reading); err != nil {
 			return err

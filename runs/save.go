@@ -41,7 +41,7 @@ func (p *Plan) Save(ctx context.Context, log *runlog.Log, how Saving) (notes []s
 		}
 	}
 	for _, t := range p.tables {
-		if err := log.SaveInstances(ctx, t.data); err != nil {
+		if err := cmp.Or(log.SaveInstances(ctx, t.data), log.SaveTexts(ctx, t.data)); err != nil {
 			return nil, err
 		}
 	}

@@ -64,17 +64,18 @@ func TestNumericTablesFreeTheirNumbers(t *testing.T) {
 
 func TestTableFaults(t *testing.T) {
 	for content, want := range map[string]string{
-		"":                                   "f:1: no header",
-		"name,blurb\nA,b\n":                  "f:1: no header",
-		"name,text\rA,b\r":                   "f:1: lines end in a carriage return",
-		"title\nname,Name,text\n":            `f:2: two columns are named "Name"`,
-		"title\nname,text\n\nA,b, c\n":       "f:4: 3 cells, but the header has 2",
-		"name,food,text\nA,b\n":              "f:2: 2 cells, but the header has 3",
-		"name,text\nA,\"b\nc\"\nB,\"d\nC,e":  "f:4: extraneous or missing",
-		"name,text\nA,b\nB,\n":               "f:3: the sentence is empty",
-		"name,text\n,b\n":                    "f:2: the record is empty",
-		"mr,ref\n\"name[A], food[Thai\",b\n": `f:2: cannot read "food[Thai"`,
-		"mr,ref\n\"name[A, food[Thai]\",b\n": "f:2: cannot read",
+		"":                                  "f:1: no header",
+		"name,blurb\nA,b\n":                 "f:1: no header",
+		"name,text\rA,b\r":                  "f:1: lines end in a carriage return",
+		"title\nname,Name,text\n":           `f:2: two columns are named "Name"`,
+		"title\nname,text\n\nA,b, c\n":      "f:4: 3 cells, but the header has 2",
+		"name,food,text\nA,b\n":             "f:2: 2 cells, but the header has 3",
+		"name,text\nA,\"b\nc\"\nB,\"d\nC,e": "f:4: extraneous or missing",
+		"name,text\nA,b\nB,\n":              "f:3: the sentence is empty",
+		"source,text,rater\nIt rains very hard today.,It pours.,ann\n": "f:1: its sources are sentences to rewrite",
+		"name,text\n,b\n":                                  "f:2: the record is empty",
+		"mr,ref\n\"name[A], food[Thai\",b\n":               `f:2: cannot read "food[Thai"`,
+		"mr,ref\n\"name[A, food[Thai]\",b\n":               "f:2: cannot read",
 		"name,text\nA," + strings.Repeat("b", maxRowBytes): "f:2: the row is over the limit",
 	} {
 		if _, err := readTables(t.Context(), []format.File{{Path: "f", Text: content}}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
@@ -224,7 +225,7 @@ func TestRewritingAsPeopleSaveIt(t *testing.T) {
 	const quoted = `"""Go,"" I said."`
 	for name, content := range map[string]string{
 		"clean":         "source,text,control\n" + quoted + ",Go!,short\nmy_file broke,It broke,short\n" + quoted + ",Kindly go.,long\n" + quoted + ",Leave.,short\n",
-		"tabs unquoted": "Pairs\r\nID\tControl\tSource\tText\r\n1\tshort\t\"Go,\" I said.\tGo!\r\n2\tshort\tmy_file  broke\tIt broke\r\n\r\n3\tlong\t\"Go,\" I said.\tKindly go.\r\n4\tshort\t\"Go,\" I said.\tLeave.",
+		"tabs unquoted": "Pairs\r\nID\tLevel\tSource\tText\r\n1\tshort\t\"Go,\" I said.\tGo!\r\n2\tshort\tmy_file  broke\tIt broke\r\n\r\n3\tlong\t\"Go,\" I said.\tKindly go.\r\n4\tshort\t\"Go,\" I said.\tLeave.",
 	} {
 		got, err := readTables(t.Context(), []format.File{{Path: "f", Text: content}}, Options{})
 		if diff := cmp.Diff(want, gather(got.pairs())); err != nil || diff != "" || got.task != corpus.Rewrite {

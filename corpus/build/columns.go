@@ -47,6 +47,9 @@ func readTable(ctx context.Context, f format.File, o Options) (t table, err erro
 		t.rows = append(t.rows, r)
 		return errors.Join(err, ctx.Err())
 	})
+	if refusal := t.checkSources(); err == nil && refusal != nil {
+		err = f.ErrorOn(s.Line, refusal)
+	}
 	return t, err
 }
 
@@ -82,10 +85,33 @@ func (c *columns) find(s *format.Sheet, skip []string) error {
 		}
 		c.types[i] = ""
 	}
+	if i := slices.Index(c.types, "level"); i >= 0 && !slices.Contains(c.types, "control") && c.fieldsAre("source", "level", "id") {
+		c.types[i] = "control" // Specs call it that.
+	}
 	// Beside other fields, a source is one more of them.
-	isField := func(typ string) bool { return !slices.Contains([]string{"", "source", "control", "id"}, typ) }
-	if slices.Contains(c.types, "source") && !slices.ContainsFunc(c.types, isField) {
+	if c.fieldsAre("source", "control", "id") {
 		c.source, c.control, c.types = slices.Index(c.types, "source"), slices.Index(c.types, "control"), nil
+	}
+	return nil
+}
+
+// fieldsAre reports whether the sheet has the first of some fields, and none but those.
+func (c columns) fieldsAre(types ...string) bool {
+	return slices.Contains(c.types, types[0]) && !slices.ContainsFunc(c.types, func(typ string) bool { return typ != "" && !slices.Contains(types, typ) })
+}
+
+// checkSources refuses a table whose field "source" holds sentences of its own.
+func (t table) checkSources() error {
+	sentences := 0
+	for _, r := range t.rows {
+		if slices.ContainsFunc(r.fields, func(f field) bool {
+			return f.typ == "source" && strings.Count(f.value, " ") > 3 && !strings.Contains(wording(r.text), wording(f.value))
+		}) {
+			sentences++
+		}
+	}
+	if 2*sentences > len(t.rows) {
+		return fmt.Errorf("its sources are sentences to rewrite, but it is %s; leave out all but source and control with --skip", t.kind)
 	}
 	return nil
 }

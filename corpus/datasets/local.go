@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/download"
@@ -60,6 +61,9 @@ func describeRewriting(info *corpus.Info, splits [3][]corpus.Instance) error {
 				return fmt.Errorf("in the %s split only some sentences have an answer: compare %.60q and %.60q", corpus.Splits[s], split[0].Reference, in.Reference)
 			}
 			if in.Control != "" && !slices.Contains(info.Controls, in.Control) {
+				if i := slices.IndexFunc(info.Controls, func(c corpus.Control) bool { return strings.EqualFold(string(c), string(in.Control)) }); i >= 0 {
+					return fmt.Errorf("the controls %q and %q differ only in case; write them alike", info.Controls[i], in.Control)
+				}
 				if info.Controls = append(info.Controls, in.Control); len(info.Controls) > maxControls {
 					return fmt.Errorf("there are more than %d controls, such as %.60q; a control is one of a few ways to rewrite", maxControls, in.Control)
 				}

@@ -103,6 +103,9 @@ func readOutputSheet(path string) (Outputs, error) {
 		return o, err
 	}
 	id, sentence := s.Column("id"), s.Column(sentenceColumns...)
+	if candidates := slices.DeleteFunc(slices.Clone(sentenceColumns), func(name string) bool { return s.Column(name) < 0 }); len(candidates) > 1 {
+		return o, f.ErrorOn(s.Line, fmt.Errorf("the outputs could be in the column %s; rename all but theirs", strings.Join(candidates, " or ")))
+	}
 	err = s.EachRow(func(line int, cells []string) error {
 		if len(cells[sentence]) > MaxLineBytes {
 			return fmt.Errorf("the sentence is over the limit of %d KiB; is a quote left open?", MaxLineBytes>>10)
@@ -137,7 +140,7 @@ func (o Outputs) arrange(inputs []corpus.Input) ([]Output, error) {
 	span := inputs[0].ID + " to " + inputs[len(inputs)-1].ID
 	if !slices.ContainsFunc(o.List, func(output Output) bool { return output.ID != "" }) {
 		if len(o.List) != len(inputs) {
-			return nil, fmt.Errorf("%s has %d outputs, but there are %d inputs, %s; in plain text only a line feed ends a line, and empty lines count",
+			return nil, fmt.Errorf("%s has %d outputs, but there are %d inputs, %s; in plain text only a line feed ends a line, and an empty line counts, while a sheet's empty output needs an id",
 				o.Name, len(o.List), len(inputs), span)
 		}
 		return o.List, nil

@@ -27,13 +27,16 @@ func (o Outputs) checkPlain() error {
 		return o.errorOn(1, errExported)
 	case isJSON(strings.Join(lines, "\n")) || 2*count(lines, isJSON) > len(lines):
 		return o.errorOn(1, errors.New(`this is JSON, not sentences; name the file .jsonl, with {"id": …, "sentence": …} on each line`))
-	case areNumbered(lines) || areNumbered(lines[1:]):
-		return o.errorOn(1, errors.New("each line starts with an id; remove them, or name the file .csv or .tsv and give it the header id,sentence"))
+	case areNumbered(lines) || areNumbered(lines[1:]) || 2*count(lines, ownID.MatchString) > len(lines):
+		return o.errorOn(1, errors.New("the lines have ids; remove them, or name the file .csv or .tsv and give it the header id,sentence"))
 	}
 	return nil
 }
 
-func isJSON(s string) bool { return strings.ContainsAny(s[:1], "{[") && json.Valid([]byte(s)) }
+// isJSON also takes Python's way of printing a dict for it.
+func isJSON(s string) bool {
+	return strings.ContainsAny(s[:1], `{["`) && json.Valid([]byte(s)) || strings.HasPrefix(s, "{'") && strings.HasSuffix(s, "}")
+}
 
 func count(lines []string, is func(string) bool) (n int) {
 	for _, line := range lines {
@@ -44,9 +47,11 @@ func count(lines []string, is func(string) bool) (n int) {
 	return n
 }
 
+var ownID = regexp.MustCompile(`\b(test|dev)-\d+\b`)
+
 var leadingID = regexp.MustCompile(`^"?(?:\pL+[-_])?(\d{1,9})"?(?:[ ,;:|.)]|$)`)
 
-// areNumbered reports whether lines start with different numbers from 0 or 1 up, in any order.
+// areNumbered reports whether lines start with different numbers, in any order, that start from 0 or 1 or have no gaps.
 // Sentences that merely start with numbers repeat some.
 func areNumbered(lines []string) bool {
 	const least = 3
@@ -59,5 +64,5 @@ func areNumbered(lines []string) bool {
 		numbers[i], _ = strconv.Atoi(id[1])
 	}
 	slices.Sort(numbers)
-	return len(lines) >= least && numbers[0] <= 1 && len(slices.Compact(numbers)) == len(lines)
+	return len(lines) >= least && (numbers[0] <= 1 || len(lines) >= 10*least && numbers[len(lines)-1]-numbers[0] < len(lines)) && len(slices.Compact(numbers)) == len(lines)
 }

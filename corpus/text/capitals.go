@@ -41,7 +41,14 @@ func learnCapitals(train []corpus.Instance) capitals {
 	return spellings
 }
 
-// restore returns the likeliest spelling of a token that has lost its case.
-func (c capitals) restore(s corpus.Sentence, i int) string {
-	return cmp.Or(c[contextAt(s, i)], c[context{anywhere, s[i]}], c[context{".", s[i]}], s[i])
+// restore returns the likeliest spelling of a token that has lost its case. Outputs follow
+// their reference, so its own comes first.
+func (c capitals) restore(s corpus.Sentence, i int, reference corpus.Sentence) string {
+	here := contextAt(s, i)
+	for j, token := range reference {
+		if strings.EqualFold(token, s[i]) && contextAt(reference, j).before == here.before {
+			return token
+		}
+	}
+	return cmp.Or(c[here], c[context{anywhere, s[i]}], c[context{".", s[i]}], s[i])
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -25,11 +26,12 @@ const clitics = `n't|'s|'re|'ve|'ll|'d|'m`
 var (
 	piecePattern = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`\pL(?:\.\pL)+\b\.?`, // J.R., p.m.
+		`\pL(?:\+\+|#)`,      // C++
 		`<\pL+>`,             // <unk>
 		`(?:Mrs?|Ms|Dr|St|[JS]r|vs|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\.`,
 		`(?i:` + clitics + `)\b`,
-		`\p{Sc}?\d+(?:[.:]\d+|,\d{3}\b)*[\pL\pN]*`, // £19.99, 1,200, 76ers
-		`[\pL\pN\pM]+(?:'\pL+)*`,                   // O'Quinn, didn't
+		`\p{Sc}?\d+(?:[.:,]\d+)*[\pL\pN]*`, // £19.99, 1,200, 76ers
+		`[\pL\pN\pM]+(?:'\pL+)*`,           // O'Quinn, didn't
 		`\.\.\.|--|''|` + "``",
 		`.`,
 	}, "|") + `)`)
@@ -62,7 +64,7 @@ func splitPieces(s string) []piece {
 		written := fields[f]
 		for rest := field; rest != ""; written = "" {
 			done := field[:len(field)-len(rest)]
-			text := firstPiece(rest, strings.Trim(done, `(["'=:`) == "")
+			text := firstPiece(rest, strings.Trim(done, `(["'=:—`) == "")
 			pieces = append(pieces, piece{text, keyOf(text), done != "", written})
 			rest = rest[len(text):]
 		}
@@ -110,8 +112,8 @@ func keyOf(text string) string {
 		return strings.ToLower(text)
 	case corpus.IsQuantity(text):
 		number := strings.ReplaceAll(text, ",", "")
-		if strings.Contains(number, ".") {
-			number = strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+		if whole, fraction, ok := strings.Cut(number, "."); ok && fraction != "000" { // Three zeros could be thousands.
+			number = strings.TrimSuffix(cmp.Or(whole, "0")+"."+strings.TrimRight(fraction, "0"), ".")
 		}
 		return number
 	case strings.ContainsAny(text, "0123456789"):

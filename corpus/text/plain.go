@@ -17,7 +17,10 @@ var (
 
 // Plain writes tokens as ordinary text: marks join their words, and the underscores of
 // values become spaces.
-func (c Convention) Plain(s corpus.Sentence) string {
+func (c Convention) Plain(s corpus.Sentence) string { return c.like("", s) }
+
+// like also joins each mark to its neighbour where a model text does, as in AT&T.
+func (c Convention) like(model string, s corpus.Sentence) string {
 	var b strings.Builder
 	space, awaited := false, []string(nil)
 	for i, token := range s {
@@ -40,13 +43,17 @@ func (c Convention) Plain(s corpus.Sentence) string {
 		if !c.Underscores {
 			token = strings.ReplaceAll(token, "_", " ")
 		}
-		if space && before {
+		if space && before && !joins(model, s[i-1], token) {
 			b.WriteByte(' ')
 		}
 		b.WriteString(token)
 		space = after
 	}
 	return b.String()
+}
+
+func joins(model, a, b string) bool {
+	return !(corpus.IsWord(a) && corpus.IsWord(b)) && strings.Contains(model, a+b) && !strings.Contains(model, a+" "+b)
 }
 
 // opensQuote reports whether the tokens after an apostrophe hold one that can only close it.
@@ -74,14 +81,23 @@ func (c Convention) Text(in corpus.Instance, s corpus.Sentence) string {
 		return in.Answers[0]
 	case in.ReferenceText != "" && slices.Equal(s, in.Reference):
 		return in.ReferenceText
-	case !slices.ContainsFunc(s, c.showsTokens):
+	case !c.showsTokens(s.String()):
 		return s.String() // Ordinary text has stray spaces too, and sacreBLEU would heed them.
+	case c.showsTokens(in.ReferenceText) && (in.Answers == nil || c.showsTokens(in.Answers[0])):
+		return s.String() // The dataset was written as tokens.
 	}
-	return c.Plain(s)
+	return c.like(in.ReferenceText, s)
 }
 
-func (c Convention) showsTokens(field string) bool {
-	return len(field) == 1 && strings.Contains(".,!?", field) || !c.Underscores && strings.Contains(field, "_")
+func (c Convention) showsTokens(text string) bool {
+	return slices.ContainsFunc(strings.Fields(text), func(field string) bool {
+		return len(field) == 1 && strings.Contains(".,!?", field) || !c.Underscores && strings.Contains(field, "_")
+	})
+}
+
+// Shown is [Convention.Text] for people, who are never shown tokens.
+func (c Convention) Shown(in corpus.Instance, s corpus.Sentence) string {
+	return c.like(in.ReferenceText, corpus.Fields(c.Text(in, s)))
 }
 
 // WithText returns an instance that has its ordinary text, which is written from its tokens

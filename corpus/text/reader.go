@@ -80,10 +80,13 @@ func (r Reader) pass(in corpus.Instance, written corpus.Sentence) corpus.Sentenc
 		}
 		v := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, token) })
 		switch {
-		case v >= 0 && values[v] != token:
-			tokens[i] = values[v]
 		case caseless:
-			tokens[i] = r.capitals().restore(tokens, i)
+			// A word that the dataset knows in lower case, as "may", is a name only where it usually is one.
+			if tokens[i] = r.capitals().restore(tokens, i, in.Reference); v >= 0 && (!r.known[token] || values[v] != token && tokens[i] != token) {
+				tokens[i] = values[v]
+			}
+		case v >= 0 && (values[v] != strings.ToUpper(token) || token != strings.ToLower(token)): // "us" is not US.
+			tokens[i] = values[v]
 		}
 	}
 	return tokens

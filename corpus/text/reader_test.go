@@ -17,7 +17,7 @@ func TestReading(t *testing.T) {
 		corpustest.Instance("Fern: name=Fern kids=not_family_friendly", "The inn Fern is not_family_friendly , but may be .", "", ""),
 		corpustest.Instance("Old_Oak_Two: name=Old_Oak_Two price=high", "Old_Oak_Two is n't high , and/or low .", "", ""),
 	}, nil, nil))
-	in := corpustest.Instance("Old_Oak: name=Old_Oak kids=family_friendly price=high chef=May food=Thai stars=5", "", "Fern: name=Fern", "Try Fern center.")
+	in := corpustest.Instance("Old_Oak: name=Old_Oak kids=family_friendly price=high chef=May food=Thai stars=5 land=US grade=C", "", "Fern: name=Fern", "Try Fern center.")
 	for written, want := range map[string]string{
 		"":                                      "",
 		"Old_Oak  is family_friendly .":         "Old_Oak is family_friendly .",
@@ -27,10 +27,12 @@ func TestReading(t *testing.T) {
 		"Old Oak serves thai and/or High <unk>": "Old_Oak serves Thai and/or high <unk>",
 		"Try Old_Oak center.":                   "Try Old_Oak center.",
 		// None of these states a value of x.
-		"It is not family friendly.":  "It is not_family_friendly .",
-		"Old Oak Two is high-priced.": "Old_Oak_Two is high-priced .",
-		"It may have 50, -5 or 5.5.":  "It may have 50 , -5 or 5.5 .",
-		"Two Old Oaks, and Thailand.": "Two Old Oaks , and Thailand .",
+		"it may rain.":                  "it may rain .",
+		"Tell us of C++, 4,5 or 5.000.": "Tell us of C++ , 4,5 or 5.000 .",
+		"It is not family friendly.":    "It is not_family_friendly .",
+		"Old Oak Two is high-priced.":   "Old_Oak_Two is high-priced .",
+		"It may have 50, -5 or 5.5.":    "It may have 50 , -5 or 5.5 .",
+		"Two Old Oaks, and Thailand.":   "Two Old Oaks , and Thailand .",
 	} {
 		if got := reader.Read(in, corpus.Fields(written)); got.String() != want {
 			t.Errorf("%q: got %q, want %q", written, got, want)
@@ -85,10 +87,25 @@ func TestMisfit(t *testing.T) {
 		slices.Reverse(reversed)
 		got := []bool{
 			text.Misfit(inputs, answers), text.Misfit(inputs[:4], answers[:4]), text.Misfit(inputs[:1], answers[:1]),
-			text.Misfit(inputs, reversed), text.Misfit(inputs, append(slices.Clone(answers[1:]), nil)),
+			text.Misfit(inputs, slices.Concat(answers[:70], answers[71:], answers[:1])), text.Misfit(inputs, reversed), text.Misfit(inputs, append(slices.Clone(answers[1:]), nil)),
 		}
-		if !slices.Equal(got, []bool{false, false, false, true, true}) {
+		if !slices.Equal(got, []bool{false, false, false, true, true, true}) {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestTextFollowsWhatWasWritten(t *testing.T) {
+	instance := func(source, answer string) corpus.Instance {
+		tokens := text.Tokenizer{Convention: text.Rewriting}.Tokens
+		return corpus.Instance{Input: corpus.Input{Reference: tokens(source), ReferenceText: source}, Sentence: tokens(answer), Answers: []string{answer}}
+	}
+	ordinary, tokenised := instance("AT&T hit 20°C.", "It didn't ."), instance("It is n't .", "It did n't .")
+	got := []string{
+		text.Rewriting.Text(ordinary, corpus.Fields("AT & T did n't hit 20 ° C .")), text.Rewriting.Text(ordinary, corpus.Fields("Ca n't stop.")),
+		text.Rewriting.Text(tokenised, corpus.Fields("We do n't .")), text.Rewriting.Shown(tokenised, corpus.Fields("We do n't .")),
+	}
+	if want := []string{"AT&T didn't hit 20°C.", "Ca n't stop.", "We do n't .", "We don't."}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

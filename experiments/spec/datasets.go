@@ -60,12 +60,8 @@ func (l *loader) checkPairs() error {
 			if err := e.Method.Needs.Check(data.Info); err != nil {
 				return fmt.Errorf(`%s: %s %w; give the system "datasets" that suit it`, e.at, e.Method.Name, err)
 			}
-			if err := data.CheckControl(e.Control); err != nil {
+			if err := data.CheckAsking(e.Control); err != nil {
 				return fmt.Errorf("%s: system %s: %w", e.at, e.Family, err)
-			}
-			if e.Control != "" && data.OwnControls && !data.Unanswered {
-				return fmt.Errorf(`%s: each input of %s asks for the level that its answers have, so %s cannot ask for %s; give it no "levels", and no other "datasets"`,
-					e.at, data.Name, e.Family, e.Control)
 			}
 		}
 	}

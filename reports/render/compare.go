@@ -183,8 +183,8 @@ func (p pair) examples(ctx context.Context, out *terminal, log *runlog.Log, q Qu
 		if p.table.Task == corpus.Describe {
 			out.print("Record: " + strings.Join(facts, ", "))
 		}
-		out.print(p.table.Task.ReferenceTitle()+": "+convention.Plain(instances[0].Reference),
-			"A: "+convention.Plain(corpus.Fields(outputA[0])), "B: "+convention.Plain(corpus.Fields(outputB[0])))
+		out.print(p.table.Task.ReferenceTitle()+": "+convention.Shown(instances[0], instances[0].Reference),
+			"A: "+convention.Shown(instances[0], corpus.Fields(outputA[0])), "B: "+convention.Shown(instances[0], corpus.Fields(outputB[0])))
 	}
 	return nil
 }

@@ -92,7 +92,7 @@ func (t table) examples(ctx context.Context, log *runlog.Log, testSize, outputs 
 	for i, in := range instances {
 		examples[i] = example{
 			Line: positions[i] + 1, Random: random[positions[i]], Record: factsOf(in.Record), ReferenceRecord: factsOf(in.ReferenceRecord),
-			Reference: convention.Plain(in.Reference), Outputs: make([]*output, len(t.Rows)),
+			Reference: convention.Shown(in, in.Reference), Outputs: make([]*output, len(t.Rows)),
 		}
 	}
 	for r, row := range t.Rows {
@@ -106,7 +106,7 @@ func (t table) examples(ctx context.Context, log *runlog.Log, testSize, outputs 
 					o.Scores[c] = new(row.Cells[c].Decimals.Round(column[positions[i]]))
 				}
 			}
-			o.Text, examples[i].Outputs[r] = convention.Plain(corpus.Fields(o.Text)), o
+			o.Text, examples[i].Outputs[r] = convention.Shown(instances[i], corpus.Fields(o.Text)), o
 		}
 	}
 	return examples, nil

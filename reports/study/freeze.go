@@ -123,7 +123,7 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 			return nil, err
 		}
 		for i, s := range sentences[system] {
-			sentences[system][i] = convention.Plain(corpus.Fields(s))
+			sentences[system][i] = convention.Shown(instances[i], corpus.Fields(s))
 		}
 	}
 	var grades, choices, ranks []runlog.Question
@@ -133,7 +133,7 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 		if ranked := distinctOutputs(design.Rank, sentences, i); len(ranked) > 0 {
 			ranks = append(ranks, ask(runlog.Rank, given, ranked...))
 		}
-		given.Record, given.Reference = in.Record, convention.Plain(in.Reference)
+		given.Record, given.Reference = in.Record, convention.Shown(in, in.Reference)
 		if in.Control != "" {
 			given.Record = corpus.Record{{Type: "level", Value: string(in.Control)}}
 		}

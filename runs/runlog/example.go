@@ -18,6 +18,18 @@ func (l *Log) TestSize(ctx context.Context, hash string) (n int, err error) {
 	return n, err
 }
 
+// SaveTexts stores how a dataset's test split was written, if it has kept that.
+func (l *Log) SaveTexts(ctx context.Context, data *corpus.Dataset) error {
+	if !data.Written {
+		return nil
+	}
+	return l.transact(ctx, func(b *batch) {
+		for i, in := range data.Test {
+			b.exec(`INSERT OR IGNORE INTO texts VALUES (?, ?, ?, ?)`, data.Hash, i, in.ReferenceText, asJSON(&in.Answers))
+		}
+	})
+}
+
 // InstancesAt returns some test instances of the data with a hash.
 func (l *Log) InstancesAt(ctx context.Context, hash string, positions []int) ([]corpus.Instance, error) {
 	var (
@@ -25,8 +37,10 @@ func (l *Log) InstancesAt(ctx context.Context, hash string, positions []int) ([]
 		sentence, reference string
 		instances           []corpus.Instance
 	)
-	err := l.each(ctx, `SELECT record, sentence, reference_record, reference, level FROM instances WHERE data = ?`+atPositions,
-		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Control},
+	err := l.each(ctx, `
+		SELECT record, sentence, reference_record, i.reference, level, coalesce(t.reference, ''), coalesce(answers, 'null')
+		FROM instances i LEFT JOIN texts t USING (data, position) WHERE data = ?`+atPositions,
+		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Control, &in.ReferenceText, asJSON(&in.Answers)},
 		func() {
 			in.Sentence, in.Reference = strings.Fields(sentence), strings.Fields(reference)
 			instances = append(instances, in)

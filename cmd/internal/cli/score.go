@@ -92,7 +92,7 @@ func (a Program) scoreCommand() *cobra.Command {
 
 // columns finds the named scores, or else the usual ones that apply at a control.
 func (a Program) columns(names []string, data corpus.Info, control corpus.Control) (_ []spec.Column, err error) {
-	if err := data.CheckControl(control); err != nil {
+	if err := data.CheckAsking(control); err != nil {
 		return nil, fmt.Errorf("--level: %w", err)
 	}
 	lacksControl := func(c spec.Column) bool { return c.NeedsControl(data) && control == "" }

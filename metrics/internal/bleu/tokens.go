@@ -3,6 +3,9 @@ package bleu
 import (
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 )
 
 var (
@@ -21,7 +24,7 @@ var (
 
 // Tokens splits text in lower case as WMT's scorer mteval-v13a does, which sacreBLEU calls 13a.
 func Tokens(text string) []string {
-	text = " " + strings.ToLower(text) + " "
+	text = " " + cases.Lower(language.Und).String(text) + " "
 	for _, entity := range entities {
 		text = strings.ReplaceAll(text, entity[0], entity[1])
 	}

@@ -51,13 +51,13 @@ const (
 type extractor struct {
 	judge.Trained
 	entities     entities
-	hasThousands bool
+	anyNumber    bool
 	words, types *nn.Vocabulary
 	reader       *judge.Reader
 }
 
 func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resources) (x *extractor, err error) {
-	x = &extractor{entities: newEntities(data.Train), hasThousands: slices.ContainsFunc(data.Train, hasThousands)}
+	x = &extractor{entities: newEntities(data.Train), anyNumber: slices.ContainsFunc(data.Train, hasMoreThanCounts)}
 	words, types := nn.Counts{}, nn.Counts{}
 	var numeric []corpus.Instance
 	for _, in := range data.Train {

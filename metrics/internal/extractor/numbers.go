@@ -2,7 +2,6 @@ package extractor
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,14 +9,16 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 )
 
-// isNumber says which tokens are asked about. Where no record has a large number, those with
-// commas are crowds and career totals, which no tuple is about.
+// isNumber says which tokens are asked about. Where records hold only small whole numbers, as
+// box scores do, a crowd of 18,000 or a record of .500 is no tuple's business.
 func (x *extractor) isNumber(token string) bool {
-	return corpus.IsQuantity(token) && (x.hasThousands || !strings.Contains(token, ","))
+	return corpus.IsQuantity(token) && (x.anyNumber || !strings.Contains(token, ",") && token[0] != '.')
 }
 
-func hasThousands(in corpus.Instance) bool {
-	return slices.ContainsFunc(in.Record, func(t corpus.Tuple) bool { return corpus.IsQuantity(t.Value) && math.Abs(amount(t.Value)) >= 1000 })
+func hasMoreThanCounts(in corpus.Instance) bool {
+	return slices.ContainsFunc(in.Record, func(t corpus.Tuple) bool {
+		return corpus.IsQuantity(t.Value) && (!corpus.IsNumber(t.Value) || len(t.Value) > 3)
+	})
 }
 
 // shape hides a number's digits: -12.5 is -00.0.
