@@ -123,9 +123,9 @@ func TestAFileThatAProgramWroteCountsOnceTheUserChangesIt(t *testing.T) {
 }
 
 func TestAnEditWhileAProgramRunsCounts(t *testing.T) {
-	p := newProject(t, "cat table.txt >>calls.txt")
-	p.write("a", "table.txt", "calls.txt")
-	p.during("ab", "table.txt", "calls.txt")
+	p := newProject(t, `cat table.txt | tee -a calls.txt >>copy.txt; open("trace.txt", "a")`)
+	p.write("a", "table.txt", "calls.txt", "copy.txt", "trace.txt")
+	p.during("ab", "table.txt", "calls.txt", "copy.txt", "trace.txt")
 	p.expect("calls.txt main.sh table.txt")
 	p.during("abc", "calls.txt")
 	p.expect("main.sh table.txt")

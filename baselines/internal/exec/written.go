@@ -92,7 +92,7 @@ func (s *system) noteWrites(of step) (end func(succeeded bool)) {
 			case isNew:
 				w.add(path, appeared)
 				w.add(path, checksum(path))
-			case again(changed) || isScratch || existed && was.size == 0:
+			case again(changed) || isScratch || existed && was.size == 0 || isOpenedToWrite(path, after):
 				w.add(path, checksum(path))
 				fallthrough
 			default:
@@ -100,6 +100,20 @@ func (s *system) noteWrites(of step) (end func(succeeded bool)) {
 			}
 		}
 	}
+}
+
+// isOpenedToWrite looks in the code among some files for open("NAME", "a") or >>NAME.
+func isOpenedToWrite(path string, files map[string]fileState) bool {
+	name := regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(path), "?"))
+	opening := regexp.MustCompile(`["'/]` + name + `["']\)?, *(mode=)?["'][aw][bt+]*["']|> *"?(\S*/)?` + name + `([^\w.-]|$)`)
+	for source, state := range files {
+		if code.MatchString(source) && state.size <= maxText {
+			if text, _ := os.ReadFile(source); opening.Match(text) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Disown has the files that the harness prints to, such as a saved report, never count.
