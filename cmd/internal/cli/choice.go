@@ -90,6 +90,13 @@ func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.L
 	if err := f.Data.CheckControl(corpus.Control(choice.level)); err != nil {
 		return f, fmt.Errorf("--level: %w", err)
 	}
+	// Where each input asks for its own level, one row serves them all.
+	if family, _, _ := strings.Cut(choice.system, "/"); choice.level != "" {
+		choice.system = family + "/" + choice.level
+		if _, err := choice.row(table); err != nil && f.Data.OwnControls {
+			choice.system = family
+		}
+	}
 	row, err := choice.row(table)
 	if err != nil {
 		return f, err

@@ -40,7 +40,10 @@ func (a Program) generateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			w := writer{run, typed.For(run.Data)}
+			w := writer{run, typed.For(run.Data), corpus.Control(choice.level)}
+			if needed := run.Method.Needs.Controls; len(needed) > 0 && w.level == "" && run.Run.Control == "" {
+				return fmt.Errorf("%s needs a --level, such as %s", choice.system, needed[0])
+			}
 			var lines []*question
 			switch {
 			case flags.Changed("file"):
@@ -76,7 +79,7 @@ func (a Program) generateCommand() *cobra.Command {
 	return c
 }
 
-// formalize completes the choice of a row that rewrites sentences, at a level if one is given.
+// formalize completes the choice of a row that rewrites sentences.
 func (c *runChoice) formalize(named bool) {
 	const shipped = "formalization" // the spec, and its first dataset
 	if !named {
@@ -86,16 +89,13 @@ func (c *runChoice) formalize(named bool) {
 		c.dataset = cmp.Or(c.dataset, shipped)
 	}
 	c.system = cmp.Or(c.system, "with-predictor")
-	if c.level != "" {
-		family, _, _ := strings.Cut(c.system, "/")
-		c.system = family + "/" + c.level
-	}
 }
 
 // A writer answers typed requests with a finished run.
 type writer struct {
 	run    runs.Finished
 	reader typed.Reader
+	level  corpus.Control
 }
 
 // A question is an input, with its reference as it was typed.
@@ -112,6 +112,7 @@ func (w writer) read(request typed.Request) (*question, error) {
 	case w.run.Method.NeedsReferenceRecord && in.ReferenceRecord == nil:
 		return nil, errors.New(`this system needs the reference's own record too; give --reference-record, or in a file "| REFERENCE RECORD"`)
 	}
+	in.Control = w.level
 	return &question{in, request.Reference}, nil
 }
 

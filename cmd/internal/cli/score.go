@@ -202,7 +202,7 @@ func (s scored) writeSentences(w io.Writer) error {
 			}
 			fmt.Fprintf(lines, ",%s:%s", name, value)
 		}
-		lines.WriteString("}\n")
+		fmt.Fprintln(lines, "}")
 	}
 	return lines.Flush()
 }
