@@ -56,6 +56,9 @@ func (r Report) Progress() string {
 					scored++
 				}
 			}
+			for _, c := range row.Candidates() {
+				scored, planned = scored+c.N, planned+c.Planned
+			}
 		}
 	}
 	if scored == planned {
@@ -80,6 +83,8 @@ func notes(rows []Row) []string {
 	add(func(r Row) bool { return r.System == spec.Human }, "The human row scores the dataset's own sentences, and is a reference row.")
 	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
 		"The best of each column is in bold (starred in plain text), leaving out reference rows.")
+	add(func(r Row) bool { return len(r.Swept) > 0 }, sweepNote)
+	add(func(r Row) bool { return len(r.Points) > 0 }, selectionNote)
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
 	notes = append(notes, DepartureNotes(rows)...)
 	add(Row.Misfits, MisfitMark+" Its "+text.MisfitNote+". They settle no claim.")

@@ -52,7 +52,7 @@ func newTable(logged runlog.Table) Table {
 			}
 			t.Failures = append(t.Failures, failures(source.System, run)...)
 		}
-		t.Rows = append(t.Rows, row)
+		t.Rows, t.Failures = append(t.Rows, row), append(t.Failures, trialFailures(source)...)
 	}
 	for i := range t.Columns {
 		t.setDecimals(i)
@@ -105,11 +105,12 @@ func RunName(system string, run *runlog.Run) string {
 
 // markBest marks the best cells of a column. As in the paper, the block of
 // reference baselines does not compete: each of them gives up one of the two goals.
+// Nor do the points of a sweep, as the best of them would be chosen on test.
 func (t Table) markBest(column int) {
 	var cells []*Cell
 	var merits []float64
 	for _, row := range t.Rows {
-		if c := &row.Cells[column]; c.N > 0 && row.System != spec.Human && !row.Misfits() && !strings.HasPrefix(row.Block, "Reference") {
+		if c := &row.Cells[column]; c.N > 0 && row.System != spec.Human && len(row.Swept) == 0 && !row.Misfits() && !strings.HasPrefix(row.Block, "Reference") {
 			cells, merits = append(cells, c), append(merits, Merit(t.Columns[column], c.Decimals.Round(c.Mean)))
 		}
 	}

@@ -24,7 +24,7 @@ const (
 	devVersion = 1
 )
 
-// selection states all that decides which checkpoint wins.
+// selection states all that decides which checkpoint, or point of a sweep, wins.
 func selection(selecting []spec.Column) []string {
 	parts := []string{fmt.Sprintf("dev:%d", devVersion)}
 	for _, c := range selecting {
@@ -58,19 +58,7 @@ type dev struct {
 func (d dev) Inputs() []corpus.Input { return InputsFor(d.method, d.sample) }
 
 func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (float64, error) {
-	outputs, err := accept(outputs, len(d.sample))
-	if err != nil {
-		return 0, fmt.Errorf("scoring dev: %w", err)
-	}
-	scores, read := map[string]float64{}, Read(d.method, d.data, d.sample, outputs)
-	for _, judge := range d.judges {
-		assessment, err := judge.Assess(ctx, read)
-		if err != nil {
-			return 0, fmt.Errorf("scoring dev: %w", err)
-		}
-		maps.Copy(scores, assessment.Scores)
-	}
-	value, err := overall(d.selecting, scores)
+	value, scores, err := d.assess(ctx, outputs)
 	if err != nil {
 		return 0, err
 	}
@@ -79,6 +67,24 @@ func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (
 		d.curves.add(runlog.FromDev, c.Name, update, scores[c.Name])
 	}
 	return value, nil
+}
+
+// assess returns the overall score, and those that it comes from.
+func (d dev) assess(ctx context.Context, outputs []corpus.Sentence) (float64, map[string]float64, error) {
+	outputs, err := accept(outputs, len(d.sample))
+	if err != nil {
+		return 0, nil, fmt.Errorf("scoring dev: %w", err)
+	}
+	scores, read := map[string]float64{}, Read(d.method, d.data, d.sample, outputs)
+	for _, judge := range d.judges {
+		assessment, err := judge.Assess(ctx, read)
+		if err != nil {
+			return 0, nil, fmt.Errorf("scoring dev: %w", err)
+		}
+		maps.Copy(scores, assessment.Scores)
+	}
+	value, err := overall(d.selecting, scores)
+	return value, scores, err
 }
 
 // overall is the geometric mean of content and style, so that a checkpoint

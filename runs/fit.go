@@ -61,6 +61,7 @@ func (stageAction) Skip(context.Context, Store, error) error { return nil }
 type fit struct {
 	dir, stageDir string
 	judges        []*Judge // those that choose checkpoints
+	needs         []*Step
 	// A deterministic system that cannot be loaded stays in memory while runs wait for it. Any
 	// other is fitted for each, since its random numbers would go on from one run to the next.
 	kept    experiments.Generator

@@ -172,16 +172,22 @@ func (l *lab) equal(want, got any) {
 	}
 }
 
-// pending plans a spec named "s" with the given systems.
-func (l *lab) pending(systems string, overrides ...string) []*runs.Step {
+// plan plans a spec named "s" with the given systems.
+func (l *lab) plan(systems string, overrides ...string) *runs.Plan {
 	l.Helper()
-	path := filepath.Join(l.TempDir(), "s.yaml")
+	path := filepath.Join(l.folders.Cache, "s.yaml")
 	l.must(os.WriteFile(path, []byte("datasets: d\nsystems: ["+systems+"]"), 0o666))
 	s, err := spec.Load(path, l.catalog, overrides...)
 	l.must(err)
 	plan, err := runs.NewPlan(s, l.catalog, []*corpus.Dataset{l.data}, l.machine)
 	l.must(err)
-	_, err = plan.Save(l.Context(), l.log, runs.Saving{Replace: true})
+	return plan
+}
+
+func (l *lab) pending(systems string, overrides ...string) []*runs.Step {
+	l.Helper()
+	plan := l.plan(systems, overrides...)
+	_, err := plan.Save(l.Context(), l.log, runs.Saving{Replace: true})
 	l.must(err)
 	stored, err := l.log.Inventory(l.Context())
 	l.must(err)

@@ -11,10 +11,11 @@ import (
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// A runAction has a fitted system write the test split under one control.
+// A runAction has a fitted system write the test split under one control, or the dev sample for a score.
 type runAction struct {
-	run *run
-	fit *fit
+	run    *run
+	fit    *fit
+	judges []*Judge // of that score
 }
 
 func (a runAction) Do(ctx context.Context, w Worker) error {
@@ -79,11 +80,21 @@ func (a runAction) attempt(ctx context.Context, w Worker, result *runlog.Result)
 	}
 	result.Fit = time.Since(start)
 	method := a.run.entry.Method
-	result.Outputs, err = Generate(ctx, generator, InputsFor(method, a.run.test()))
-	if result.Generate = time.Since(start) - result.Fit; err != nil || method.Tokenized {
+	result.Outputs, err = Generate(ctx, generator, InputsFor(method, a.run.instances()))
+	if result.Generate = time.Since(start) - result.Fit; err == nil && !method.Tokenized {
+		err = a.check(result)
+	}
+	if err != nil || a.run.onTest == nil {
 		return err
 	}
-	inputs := InputsFor(method, a.run.test()) // The system may have changed its own.
+	result.DevScore, _, err = dev{method, a.run.table.data, a.run.instances(), a.run.selecting, a.judges, c}.assess(ctx, result.Outputs)
+	result.Outputs = nil // Those in the log answer the test split.
+	return err
+}
+
+// check examines outputs that may be ordinary text.
+func (a runAction) check(result *runlog.Result) error {
+	inputs := InputsFor(a.run.entry.Method, a.run.instances()) // The system may have changed its own.
 	for i, output := range result.Outputs {
 		if err := text.CheckWords(inputs[i], output); err != nil {
 			return fmt.Errorf("output %d: %w", i+1, err)

@@ -22,6 +22,8 @@ type identity struct {
 
 	// Control is asked of the test inputs. Training does not depend on it.
 	Control corpus.Control `json:"Level,omitempty"`
+	// Dev, unless empty, says that the run answers the dev sample, and how it is scored. Training does not depend on it.
+	Dev []string `json:",omitempty"`
 
 	// These are empty for a deterministic method.
 	Seed      *uint64
@@ -40,9 +42,9 @@ func (i identity) id() string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// fit is the part that the runs of all controls share.
+// fit is the part that the runs of all controls and splits share.
 func (i identity) fit() identity {
-	i.Control = ""
+	i.Control, i.Dev = "", nil
 	return i
 }
 

@@ -30,8 +30,9 @@ func (p *Plan) Pending(stored runlog.Inventory, folders Folders, only []string) 
 	for _, t := range p.tables {
 		var scorable []*run
 		for _, row := range t.rows {
+			b.addTrials(row)
 			for round, r := range row.runs {
-				if b.isChosen(r) && b.addRun(r, round, round == len(row.runs)-1) != nil || stored.Done[r.id] {
+				if b.isChosen(r) && !r.vacant && b.addRun(r, round, round == len(row.runs)-1) != nil || stored.Done[r.id] {
 					scorable = append(scorable, r)
 				}
 			}
@@ -80,8 +81,21 @@ func (b *builder) add(key string, t *Step, at place) *Step {
 
 func (b *builder) dirOf(r *run) string { return runlog.WorkDir(b.folders.Out, r.work) }
 
-func (b *builder) isChosen(r *run) bool {
-	return len(b.only) == 0 || slices.Contains(b.only, r.entry.Name)
+func (b *builder) isChosen(r *run) bool { return isAmong(b.only, r.entry.Name) }
+
+func isAmong(only []string, system string) bool {
+	return len(only) == 0 || slices.Contains(only, system)
+}
+
+func (b *builder) addTrials(r row) {
+	if r.contest == nil || !isAmong(b.only, r.entry.Name) {
+		return
+	}
+	for _, point := range r.contest.points {
+		for round, trial := range point.runs {
+			b.addRun(trial, round, round == len(point.runs)-1)
+		}
+	}
 }
 
 // addRun returns nil if the run is done.
@@ -94,10 +108,10 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
 	earlier := b.lastIn[f.dir]
 	if b.lastIn[f.dir] = t; earlier != nil {
 		f = earlier.Action.(runAction).fit
-		t.Action, t.Needs, f.waiting = runAction{r, f}, append(slices.Clone(earlier.Needs), earlier), f.waiting+1
+		t.Needs, f.waiting = append(slices.Clone(f.needs), earlier), f.waiting+1
+		b.setAction(t, r, f)
 		return b.add(r.id, t, b.places[earlier])
 	}
-	t.Action = runAction{r, f}
 	if r.stage != nil {
 		f.stageDir = runlog.WorkDir(b.folders.Out, r.stage.id)
 	}
@@ -105,7 +119,9 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
 	if !f.isStored(r) {
 		t.Time += costs.fit.Time
 		t.Memory, stage = costs.fit.Memory, b.addStage(r, f.stageDir, costs.stage)
-		b.addSelection(r, t, f)
+		if r.entry.Method.UsesDev() {
+			f.judges = b.addDevJudges(r, t)
+		}
 	}
 	at := place{deterministicPhase, t.Time}
 	if stage != nil {
@@ -121,17 +137,28 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
 	if stage != nil && at.compare(b.places[stage]) < 0 {
 		b.places[stage] = at
 	}
+	f.needs = slices.Clone(t.Needs)
+	b.setAction(t, r, f)
 	return b.add(r.id, t, at)
 }
 
-// addSelection makes a run wait for the judges that choose its checkpoint.
-func (b *builder) addSelection(r *run, t *Step, f *fit) {
-	if r.entry.Method.UsesDev() {
-		for _, metric := range spec.MetricsOf(r.selecting) {
-			prepare, judge := b.addJudge(metric, r.table)
-			t.Needs, f.judges = append(t.Needs, prepare), append(f.judges, judge)
+func (b *builder) setAction(t *Step, r *run, f *fit) {
+	action := runAction{run: r, fit: f}
+	if r.onTest != nil {
+		action.judges = b.addDevJudges(r, t)
+	}
+	t.Action = action
+}
+
+// addDevJudges makes a run's step wait for the judges of its dev score.
+func (b *builder) addDevJudges(r *run, t *Step) (judges []*Judge) {
+	for _, metric := range spec.MetricsOf(r.selecting) {
+		prepare, judge := b.addJudge(metric, r.table)
+		if judges = append(judges, judge); !slices.Contains(t.Needs, prepare) {
+			t.Needs = append(t.Needs, prepare)
 		}
 	}
+	return judges
 }
 
 // addStage returns nil if there is no stage to build.

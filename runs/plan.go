@@ -44,6 +44,8 @@ type table struct {
 type row struct {
 	entry spec.Entry
 	runs  []*run
+	// contest is nil unless the entry is chosen on dev.
+	contest *contest
 }
 
 type run struct {
@@ -54,8 +56,11 @@ type run struct {
 	table *table
 	stage *stage   // or nil
 	files *reading // or nil
-	// selecting has the scores that choose its checkpoint.
+	// selecting has the scores that make up its dev score.
 	selecting []spec.Column
+	// onTest is nil unless the run is a trial of a [contest], and vacant marks one of its vacancies.
+	onTest *run
+	vacant bool
 }
 
 type stage struct {
@@ -84,20 +89,28 @@ func NewPlan(s *spec.Spec, catalog spec.Catalog, datasets []*corpus.Dataset, mac
 			if !entry.RunsOn(data.Name) || entry.Name == spec.Human && data.Unanswered {
 				continue
 			}
-			entry = entry.For(t.size)
-			runs, err := p.runsOf(entry, t, catalog.Selecting(entry.Method, data.Info))
+			row, err := p.rowOf(entry.For(t.size), t)
 			if err != nil {
 				return nil, fmt.Errorf("system %s: %w", entry.Name, err)
 			}
-			t.rows = append(t.rows, row{entry, runs})
+			t.rows = append(t.rows, row)
 		}
 		p.tables = append(p.tables, t)
 	}
 	return p, nil
 }
 
+func (p *Plan) rowOf(entry spec.Entry, t *table) (row, error) {
+	if entry.Points != nil {
+		return p.contestRow(entry, t)
+	}
+	runs, err := p.runsOf(entry, t, p.Spec.Seeds)
+	return row{entry: entry, runs: runs}, err
+}
+
 // runsOf returns a run for each seed, or just one if the method is deterministic.
-func (p *Plan) runsOf(entry spec.Entry, t *table, selecting []spec.Column) ([]*run, error) {
+func (p *Plan) runsOf(entry spec.Entry, t *table, seeds []uint64) ([]*run, error) {
+	selecting := p.catalog.Selecting(entry.Method, t.data.Info)
 	base := identity{Kind: entry.Method.Name, Version: entry.Method.Version, Settings: entry.Settings, Data: t.data.Hash, Control: entry.Control}
 	kernel := p.Machine.KernelFor(entry.Method.Accelerated)
 	if !entry.Method.Deterministic || kernel == gpuKernel {
@@ -110,7 +123,7 @@ func (p *Plan) runsOf(entry spec.Entry, t *table, selecting []spec.Column) ([]*r
 		base.Selection = selection(selecting)
 	}
 	var runs []*run
-	for _, seed := range p.Spec.Seeds {
+	for _, seed := range seeds {
 		r := &run{identity: base, entry: entry, table: t, selecting: selecting}
 		if !entry.Method.Deterministic {
 			precision, err := kernel.settle(p.Spec.Precision)
@@ -180,7 +193,13 @@ func (r *run) env(res experiments.Resources, c *curves) *experiments.Env {
 	return env
 }
 
-func (r *run) test() []corpus.Instance { return WithControl(r.table.data.Test, r.Control) }
+// instances returns those that the run answers.
+func (r *run) instances() []corpus.Instance {
+	if r.onTest != nil {
+		return WithControl(devSample(r.table.data.Dev), r.Control)
+	}
+	return WithControl(r.table.data.Test, r.Control)
+}
 
 // label names a run for people.
 func (r *run) label() string {

@@ -11,7 +11,7 @@ import (
 
 // Recall has runs that the log knows stand for the plan's own, where they differ only in
 // the machine that finished them or the folder that they ran in. The experiment's other
-// finished runs join the plan, to be scored with the rest.
+// finished runs join the plan, to be scored with the rest, and its dev scores choose among points.
 func (p *Plan) Recall(known []runlog.Known) {
 	p.known = map[string]runlog.Known{}
 	candidates := map[string][]runlog.Known{}
@@ -22,17 +22,24 @@ func (p *Plan) Recall(known []runlog.Known) {
 		}
 		p.known[k.ID], candidates[key] = k, append(candidates[key], k)
 	}
+	recall := func(r *run) {
+		p.recall(r, slices.Concat(candidates[lookupKey(r.recipe(), r.Seed)], candidates[lookupKey(r.Kind+r.Data+string(r.entry.Settings), r.Seed)]))
+	}
 	for _, t := range p.tables {
 		planned := map[string]bool{}
-		for _, row := range t.rows {
+		for i := range t.rows {
+			row := &t.rows[i]
+			if row.contest != nil {
+				p.choose(row, recall)
+			}
 			for _, r := range row.runs {
-				p.recall(r, slices.Concat(candidates[lookupKey(r.recipe(), r.Seed)], candidates[lookupKey(r.Kind+r.Data+string(r.entry.Settings), r.Seed)]))
+				recall(r)
 				planned[r.id] = true
 			}
 		}
 		t.kept = nil
 		for _, k := range known {
-			if k.System != "" && k.Data == t.data.Hash && k.State.HasOutputs() && !planned[k.ID] {
+			if k.System != "" && k.Data == t.data.Hash && k.State.HasOutputs() && !k.OnDev && !planned[k.ID] {
 				t.kept = append(t.kept, &run{identity: identity{Control: k.Control, Seed: k.Seed}, id: k.ID, work: k.Work, entry: spec.Entry{Name: k.System, Method: p.methodOf(k)}, table: t})
 			}
 		}
@@ -101,8 +108,14 @@ func (r *run) become(logged runlog.Run) {
 
 // Recalled returns what a process that cannot read the log must give to [Plan.Recall], to find some steps.
 func (p *Plan) Recalled(steps []*Step) (known []runlog.Known) {
+	var ids []string
 	for _, step := range steps {
-		if k, ok := p.known[step.Run]; ok && !slices.ContainsFunc(known, func(other runlog.Known) bool { return other.ID == k.ID }) {
+		ids = append(ids, step.Run)
+	}
+	ids = append(ids, p.evidenceFor(ids)...)
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		if k, ok := p.known[id]; ok {
 			known = append(known, k)
 		}
 	}

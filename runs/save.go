@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -30,6 +31,16 @@ func (p *Plan) Save(ctx context.Context, log *runlog.Log, how Saving) (notes []s
 	if err := cmp.Or(log.FollowMoves(ctx), p.RecallFrom(ctx, log), p.adopt(ctx, log)); err != nil {
 		return nil, err
 	}
+	choices := p.choices()
+	notes, err = p.list(ctx, log, how)
+	// The seeds that have just left the experiment took part in those choices.
+	if err == nil && !maps.Equal(choices, p.choices()) {
+		_, err = p.list(ctx, log, how)
+	}
+	return notes, err
+}
+
+func (p *Plan) list(ctx context.Context, log *runlog.Log, how Saving) (notes []string, _ error) {
 	old, err := log.Outline(ctx, p.Spec.Name)
 	if err != nil {
 		return nil, err
@@ -138,25 +149,35 @@ func (t *table) logged(published []spec.Figure) runlog.Table {
 		})
 	}
 	for _, row := range t.rows {
-		e := row.entry
-		loggedRow := runlog.Row{
-			System: e.Name, Family: e.Family, Block: e.Block, Swept: e.Swept, Control: e.Control,
-			NeedsReferenceRecord: e.Method.NeedsReferenceRecord, Departures: e.Departures,
+		logged.Rows = append(logged.Rows, row.logged())
+	}
+	return logged
+}
+
+func (row row) logged() runlog.Row {
+	e := row.runs[0].entry // the winner's, if there is a contest
+	logged := runlog.Row{
+		System: e.Name, Family: e.Family, Block: e.Block, Swept: row.entry.Swept, Control: e.Control,
+		NeedsReferenceRecord: e.Method.NeedsReferenceRecord, Departures: e.Departures,
+	}
+	for _, r := range row.runs {
+		loggedRun := &runlog.Run{
+			ID: r.id, Work: r.work, Method: r.Kind, Version: r.Version, Settings: e.Settings, Recipe: r.recipe(), Kernel: r.Kernel,
+			Control: r.Control, OnDev: r.onTest != nil, Seed: r.Seed, Precision: r.Precision, Device: r.device(),
 		}
-		for _, r := range row.runs {
-			loggedRun := &runlog.Run{
-				ID: r.id, Work: r.work, Method: r.Kind, Version: r.Version, Settings: e.Settings, Recipe: r.recipe(), Kernel: r.Kernel,
-				Control: r.Control, Seed: r.Seed, Precision: r.Precision, Device: r.device(),
-			}
-			if r.files != nil {
-				loggedRun.Inputs = r.files.Inputs
-			}
-			if r.stage != nil {
-				loggedRun.Stage = r.stage.id
-			}
-			loggedRow.Runs = append(loggedRow.Runs, loggedRun)
+		if r.files != nil {
+			loggedRun.Inputs = r.files.Inputs
 		}
-		logged.Rows = append(logged.Rows, loggedRow)
+		if r.stage != nil {
+			loggedRun.Stage = r.stage.id
+		}
+		logged.Runs = append(logged.Runs, loggedRun)
+	}
+	if c := row.contest; c != nil {
+		for i, point := range c.points {
+			logged.Points = append(logged.Points, point.logged())
+			logged.Points[i].Chosen = c.winner == &c.points[i]
+		}
 	}
 	return logged
 }

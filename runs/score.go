@@ -96,7 +96,7 @@ func (a scoreAction) Do(ctx context.Context, w Worker) error {
 		if err != nil {
 			return err
 		}
-		test := a.run.test()
+		test := a.run.instances()
 		assessment, err := a.judge.Assess(ctx, Read(a.run.entry.Method, a.run.table.data, test, outputs))
 		if err != nil {
 			return err

@@ -21,7 +21,12 @@ type disowner interface{ Disown(printed []fs.FileInfo) }
 func (p *Plan) Disown(printed []fs.FileInfo) {
 	for _, t := range p.tables {
 		for _, row := range t.rows {
-			disown(row.runs[0].system(), printed)
+			if row.contest == nil {
+				disown(row.runs[0].system(), printed)
+			}
+			for _, point := range row.entry.Points {
+				disown(point.New(), printed)
+			}
 		}
 	}
 }

@@ -178,7 +178,10 @@ func (l *loader) override(text string) error {
 	if err != nil {
 		return n.errorf("%w", err)
 	}
-	d.assign(assignment{field: field{at, key[dot+1:], n}})
+	if key = key[dot+1:]; key == selectKey && !hasSetting(d.method, key) {
+		return d.setSelection(n)
+	}
+	d.assign(assignment{field: field{at, key, n}})
 	return nil
 }
 
@@ -201,8 +204,12 @@ func (l *loader) finish(s source) error {
 			return f.unknown("setting", l.settingNames())
 		}
 	}
+	room := maxEntries
 	for _, d := range l.drafts {
-		entries, err := d.expand(spec.Datasets, maxEntries-len(spec.Systems))
+		entries, err := d.expand(spec.Datasets, room)
+		if room -= len(entries); err == nil {
+			entries, err = d.rows(entries)
+		}
 		if err != nil {
 			return err
 		}

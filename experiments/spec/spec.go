@@ -65,6 +65,8 @@ type Entry struct {
 	// Control, if not empty, is asked of every test input. Entries that differ in
 	// nothing else share one training.
 	Control corpus.Control
+	// Points is nil unless the entry stands for the best of them on dev. It then has the first one's settings.
+	Points []Entry
 
 	at       string
 	datasets []string // empty for all

@@ -19,6 +19,7 @@ type draft struct {
 	datasets    []string
 	controls    []corpus.Control // nil unless the spec gives them
 	assignments []assignment     // later ones win
+	selects     bool             // on dev
 }
 
 // An assignment gives a setting one value or, if it is swept, a list of them.
@@ -67,7 +68,8 @@ func (l *loader) readSystem(item node) (*draft, error) {
 		}
 	}
 	return d, cmp.Or(item.read(append(who, reader{"with", settings(false)}, reader{"sweep", settings(true)},
-		into("block", &d.block, node.label), listInto("datasets", &d.datasets, l.datasetName), reader{"levels", d.setControls})...), err)
+		into("block", &d.block, node.label), listInto("datasets", &d.datasets, l.datasetName), reader{"levels", d.setControls},
+		reader{selectKey, d.setSelection})...), err)
 }
 
 // draftFor finds or adds a system. Even with an error it returns one, so that a misspelt
@@ -161,10 +163,17 @@ func (d *draft) atControls(on []datasets.Source) (entries []Entry) {
 		return []Entry{e}
 	}
 	for _, e.Control = range controls {
-		e.Name = d.name + "/" + string(e.Control)
+		e.Name = d.nameAt(e.Control)
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+func (d *draft) nameAt(control corpus.Control) string {
+	if control == "" {
+		return d.name
+	}
+	return d.name + "/" + string(control)
 }
 
 func (e Entry) with(change field, swept bool) Entry {

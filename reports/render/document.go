@@ -57,8 +57,10 @@ func (r Report) write(w io.Writer, d document) error {
 	for _, t := range r.Tables {
 		d.heading(2, t.Title)
 		d.grid(t.Scores())
-		if training := t.Training(); len(training.Lines) > 0 {
-			d.grid(training)
+		for _, g := range []reports.Grid{t.Selection(), t.Training()} {
+			if len(g.Lines) > 0 {
+				d.grid(g)
+			}
 		}
 		d.print(t.Failures...)
 		d.print(t.Origins()...)

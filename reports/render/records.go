@@ -14,23 +14,24 @@ import (
 
 // A record is a cell that has a score, for other programs to read.
 type record struct {
-	Dataset              string             `json:"dataset"`
-	System               string             `json:"system"`
-	Metric               string             `json:"metric"`
-	Mean                 float64            `json:"mean"`
-	SD                   float64            `json:"sd"`
-	N                    int                `json:"n"`
-	Planned              int                `json:"planned"`
-	SamplingError        float64            `json:"sampling_error"`
-	Signatures           []string           `json:"signatures"`
-	Generated            bool               `json:"generated_data,omitempty"`
-	Block                string             `json:"block,omitempty"`
-	Swept                []spec.Setting     `json:"swept,omitempty"`
-	NeedsReferenceRecord bool               `json:"needs_reference_record,omitempty"`
-	Departures           []string           `json:"departures,omitempty"`
-	Misfit               bool               `json:"misfit,omitempty"`
-	Learning             []reports.Learning `json:"learning,omitempty"`
-	Published            *spec.Figure       `json:"published,omitempty"`
+	Dataset              string              `json:"dataset"`
+	System               string              `json:"system"`
+	Metric               string              `json:"metric"`
+	Mean                 float64             `json:"mean"`
+	SD                   float64             `json:"sd"`
+	N                    int                 `json:"n"`
+	Planned              int                 `json:"planned"`
+	SamplingError        float64             `json:"sampling_error"`
+	Signatures           []string            `json:"signatures"`
+	Generated            bool                `json:"generated_data,omitempty"`
+	Block                string              `json:"block,omitempty"`
+	Swept                []spec.Setting      `json:"swept,omitempty"`
+	NeedsReferenceRecord bool                `json:"needs_reference_record,omitempty"`
+	Departures           []string            `json:"departures,omitempty"`
+	Misfit               bool                `json:"misfit,omitempty"`
+	Learning             []reports.Learning  `json:"learning,omitempty"`
+	Selection            []reports.Candidate `json:"selection,omitempty"`
+	Published            *spec.Figure        `json:"published,omitempty"`
 }
 
 func (r Report) records() []record {
@@ -46,7 +47,7 @@ func (r Report) records() []record {
 					Mean: c.Mean, SD: c.SD, N: c.N, Planned: c.Planned, SamplingError: c.SamplingError(),
 					Signatures: c.Signatures, Generated: t.Generated, Block: row.Block, Swept: row.Swept,
 					NeedsReferenceRecord: row.NeedsReferenceRecord, Departures: row.Departures, Misfit: row.Misfits(),
-					Learning: row.Learning, Published: c.Published,
+					Learning: row.Learning, Selection: row.Candidates(), Published: c.Published,
 				})
 			}
 		}

@@ -75,7 +75,7 @@ func TestWideTablesFitTheTerminal(t *testing.T) {
 	}
 }
 
-func TestBestFollowsTheDirectionAndSkipsReferences(t *testing.T) {
+func TestBestFollowsTheDirectionAndSkipsReferencesAndSweeps(t *testing.T) {
 	_, e := logged(t)
 	var best []string
 	for _, row := range summarize(e).Tables[0].Rows {
@@ -86,7 +86,7 @@ func TestBestFollowsTheDirectionAndSkipsReferences(t *testing.T) {
 			best = append(best, "low "+row.System)
 		}
 	}
-	if diff := cmp.Diff([]string{"high transformer+copy+cover", "low net dim=3"}, best); diff != "" {
+	if diff := cmp.Diff([]string{"high transformer+copy+cover", "low " + awkward}, best); diff != "" {
 		t.Error(diff)
 	}
 }

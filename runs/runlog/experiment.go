@@ -61,6 +61,10 @@ type Row struct {
 	NeedsReferenceRecord  bool
 	Departures            []string
 	Runs                  []*Run
+	// Points, whose runs are on dev, compete for the row. Its own runs are those of the Chosen
+	// one on test, and until there is one they only hold its places.
+	Points []Row
+	Chosen bool
 }
 
 // Has says whether a score means anything for the row.
@@ -71,12 +75,12 @@ func (l *Log) SaveExperiment(ctx context.Context, e Experiment) error {
 	return l.transact(ctx, func(b *batch) {
 		saved := map[string]bool{}
 		for _, t := range e.Tables {
-			for _, row := range t.Rows {
+			for row := range t.listed {
 				for _, r := range row.Runs {
-					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage, work, level, device, recipe, kernel, inputs)
-						VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+					b.exec(`INSERT INTO runs (id, method, version, settings, data, seed, precision, stage, work, level, device, recipe, kernel, inputs, on_dev)
+						VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
 						SET (settings, recipe, kernel, inputs) = (excluded.settings, excluded.recipe, excluded.kernel, excluded.inputs)`,
-						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Control, r.Device, r.Recipe, r.Kernel, r.Inputs.ID)
+						r.ID, r.Method, r.Version, string(r.Settings), t.Hash, r.Seed, r.Precision, r.Stage, r.Work, row.Control, r.Device, r.Recipe, r.Kernel, r.Inputs.ID, r.OnDev)
 					if r.Inputs.Files != nil && !saved[r.Inputs.ID] {
 						saved[r.Inputs.ID] = true
 						b.exec(`REPLACE INTO inputs VALUES (?, ?)`, r.Inputs.ID, asJSON(&r.Inputs.Files))
@@ -97,10 +101,11 @@ func (l *Log) list(b *batch, e Experiment) {
 		b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published), t.Task)
 		position := 0
-		for _, row := range t.Rows {
+		for row, pointOf := range t.listed {
 			for _, r := range row.Runs {
-				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID, asJSON(&row.Departures))
+				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID, asJSON(&row.Departures),
+					pointOf, row.Chosen)
 				position++
 			}
 		}
@@ -174,15 +179,15 @@ const ofTable = ` IN (SELECT run FROM experiment_runs WHERE experiment = ? AND d
 
 func (r tableReader) rows(ctx context.Context) error {
 	var (
-		row   Row
-		run   Run
-		cause string
+		row            Row
+		run            Run
+		pointOf, cause string
 	)
 	return r.log.each(ctx, `
-		SELECT system, family, block, swept, needs_reference_record, departures, error, `+runColumns+`
+		SELECT system, family, block, swept, needs_reference_record, departures, point_of, chosen, error, `+runColumns+`
 		FROM experiment_runs JOIN runs ON id = run
 		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
-		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &cause}, run.fields()...),
+		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &pointOf, &row.Chosen, &cause}, run.fields()...),
 		func() {
 			if r.runs[run.ID] == nil {
 				r.runs[run.ID] = new(run)
@@ -192,6 +197,9 @@ func (r tableReader) rows(ctx context.Context) error {
 				}
 			}
 			rows := &r.table.Rows
+			if pointOf != "" {
+				rows = &(*rows)[len(*rows)-1].Points
+			}
 			if len(*rows) == 0 || (*rows)[len(*rows)-1].System != row.System {
 				row.Control = run.Control
 				*rows = append(*rows, row)

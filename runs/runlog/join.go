@@ -30,7 +30,7 @@ func (r *Run) seedText() string {
 // Places returns the experiment's runs, each with its place, in the order of the tables.
 func (e Experiment) Places(yield func(Place, *Run) bool) {
 	for _, t := range e.Tables {
-		for _, row := range t.Rows {
+		for row := range t.listed {
 			for _, r := range row.Runs {
 				if !yield(Place{t.Dataset, row.System, r.seedText()}, r) {
 					return
@@ -52,19 +52,22 @@ func (e Experiment) Table(dataset string) *Table {
 func (e Experiment) Without(drop func(Place, *Run) bool) Experiment {
 	var tables []Table
 	for _, t := range e.Tables {
-		var rows []Row
-		for _, row := range t.Rows {
-			row.Runs = slices.DeleteFunc(slices.Clone(row.Runs), func(r *Run) bool { return drop(Place{t.Dataset, row.System, r.seedText()}, r) })
-			if len(row.Runs) > 0 {
-				rows = append(rows, row)
-			}
-		}
-		if t.Rows = rows; len(rows) > 0 {
+		if t.Rows = without(t.Dataset, t.Rows, drop); len(t.Rows) > 0 {
 			tables = append(tables, t)
 		}
 	}
 	e.Tables = tables
 	return e
+}
+
+func without(dataset string, rows []Row, drop func(Place, *Run) bool) (left []Row) {
+	for _, row := range rows {
+		row.Runs = slices.DeleteFunc(slices.Clone(row.Runs), func(r *Run) bool { return drop(Place{dataset, row.System, r.seedText()}, r) })
+		if row.Points = without(dataset, row.Points, drop); len(row.Runs) > 0 {
+			left = append(left, row)
+		}
+	}
+	return left
 }
 
 // Join returns the experiment with the tables, columns, rows and seeds that only another
@@ -75,21 +78,32 @@ func (e Experiment) Join(older Experiment, choose func(own, other *Run) *Run) Ex
 }
 
 func (e Experiment) join(other Experiment, choose func(own, other *Run) *Run, otherFirst bool) Experiment {
-	joinRows := func(own, other Row) Row {
+	joinSeeds := func(own, other Row) Row {
 		if own.Runs[0].isLike(other.Runs[0]) {
 			own.Runs = unite(own.Runs, other.Runs, (*Run).seedText, choose, otherFirst)
 		}
 		return own
 	}
+	joinRows := func(own, other Row) Row {
+		// A plan makes its own choice, and a merge cannot.
+		if !otherFirst {
+			own = own.withChoiceOf(other)
+		}
+		// Points gain seeds, but a row gains no points: they were not all compared.
+		own.Points = unite(own.Points, other.Points, Row.name, joinSeeds, false)[:len(own.Points)]
+		return joinSeeds(own, other)
+	}
 	e.Tables = unite(e.Tables, other.Tables, func(t Table) string { return t.Dataset }, func(own, other Table) Table {
 		if own.Hash == other.Hash {
 			own.Columns = unite(own.Columns, other.Columns, func(c Column) string { return c.Name }, Own, otherFirst)
-			own.Rows = unite(own.Rows, other.Rows, func(r Row) string { return r.System }, joinRows, otherFirst)
+			own.Rows = unite(own.Rows, other.Rows, Row.name, joinRows, otherFirst)
 		}
 		return own
 	}, otherFirst)
 	return e
 }
+
+func (r Row) name() string { return r.System }
 
 // Own chooses the first of two.
 func Own[T any](own, _ T) T { return own }

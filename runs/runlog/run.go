@@ -13,12 +13,14 @@ import (
 // A Run is one system fitted to one dataset with one seed.
 type Run struct {
 	ID string
-	// Work names the run's folder, which runs that differ only in Level share.
+	// Work names the run's folder, which runs that differ only in Control or OnDev share.
 	Work     string
 	Method   string
 	Version  int
 	Settings json.RawMessage
 	Control  corpus.Control
+	// OnDev marks a run that answers the dev sample. It leaves a DevScore, and no outputs.
+	OnDev bool
 	// Seed is nil for a deterministic method.
 	Seed      *uint64
 	Precision experiments.Precision
@@ -45,18 +47,20 @@ type Run struct {
 	Details map[string]Detail // by score
 	// Dev is the overall dev score at each checkpoint of a finished run.
 	Dev []Point
+	// DevScore is the overall score of a finished run OnDev.
+	DevScore float64
 }
 
 // runColumns are those that [Run.fields] reads.
 const runColumns = `id, work, method, version, settings, level, seed, precision, device, stage, recipe, kernel, inputs,
-	` + stateColumn + `, coalesce(build, ''), changed, disputed, coalesce(misfit, 0), misfit IS NOT NULL`
+	` + stateColumn + `, coalesce(build, ''), changed, disputed, coalesce(misfit, 0), misfit IS NOT NULL, on_dev, coalesce(dev_score, 0)`
 
 const stateColumn = `iif(state = 'done' AND changed || disputed != '', 'stale', state)`
 
 func (r *Run) fields() []any {
 	return []any{
 		&r.ID, &r.Work, &r.Method, &r.Version, asJSON(&r.Settings), &r.Control, &r.Seed, &r.Precision, &r.Device, &r.Stage, &r.Recipe, &r.Kernel, &r.Inputs.ID,
-		&r.State, &r.Build, &r.Changed, &r.Disputed, &r.Misfit, &r.IsRead,
+		&r.State, &r.Build, &r.Changed, &r.Disputed, &r.Misfit, &r.IsRead, &r.OnDev, &r.DevScore,
 	}
 }
 
@@ -108,6 +112,7 @@ type Result struct {
 	// Outputs are as the system wrote them, split at their spaces.
 	Outputs       []corpus.Sentence
 	Misfit        bool
+	DevScore      float64
 	Curves        []Point
 	Fit, Generate time.Duration
 }

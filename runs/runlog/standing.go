@@ -33,7 +33,7 @@ func (l *Log) Standings(ctx context.Context) ([]Standing, error) {
 		FROM experiment_runs e
 		JOIN experiment_datasets d USING (experiment, dataset)
 		JOIN runs r ON r.id = e.run
-		LEFT JOIN wanted w ON (w.experiment, w.dataset) = (e.experiment, e.dataset) AND (r.level != '' OR w.needs_level IS NULL)
+		LEFT JOIN wanted w ON (w.experiment, w.dataset) = (e.experiment, e.dataset) AND NOT r.on_dev AND (r.level != '' OR w.needs_level IS NULL)
 		LEFT JOIN scorings g ON (g.run, g.metric, g.version, g.signature) = (r.id, w.metric, w.version, '')
 		LEFT JOIN scores s ON (s.run, s.metric, s.version, s.signature, s.name) = (r.id, w.metric, w.version, w.signature, w.name)
 		GROUP BY e.experiment, d.position, e.position ORDER BY e.experiment, d.position, e.position`, nil,

@@ -63,9 +63,11 @@ func conform(c *cobra.Command, s *spec.Spec) error {
 	for _, data := range datasets {
 		checker := check.Conformance{Data: data, Dir: dir, Tell: tell}
 		for _, entry := range s.Systems {
-			if entry.RunsOn(data.Name) && ctx.Err() == nil {
-				fmt.Fprintf(c.OutOrStdout(), "system %s on %s\n", entry.Name, data.Name)
-				checker.System(ctx, entry, s.Seeds)
+			for _, point := range entry.Candidates() {
+				if point.RunsOn(data.Name) && ctx.Err() == nil {
+					fmt.Fprintf(c.OutOrStdout(), "system %s on %s\n", point.Name, data.Name)
+					checker.System(ctx, point, s.Seeds)
+				}
 			}
 		}
 		for _, metric := range spec.MetricsOf(s.Columns) {

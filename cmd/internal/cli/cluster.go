@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/signal"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,6 +77,9 @@ func (j *invocation) runOnSlurm(ctx context.Context, log *runlog.Log, page publi
 		fmt.Fprintf(j.stderr, "The cluster's limit leaves no room for %d more. Those are submitted as others end, but only while this command waits.\n", held)
 	}
 	if j.cluster.detach {
+		if systems := j.plan.Undecided(j.only); len(systems) > 0 {
+			fmt.Fprintf(j.stderr, "Repeat it once they have ended, to choose on dev and submit the runs on test of: %s.\n", strings.Join(systems, ", "))
+		}
 		return nil
 	}
 	return j.follow(ctx, steps, page, func(w local.Watcher) error { return submission.Wait(ctx, w) })

@@ -124,6 +124,9 @@ func (j *invocation) preview(ctx context.Context) error {
 	if unknown > 0 {
 		fmt.Fprintf(j.stdout, "%d runs or stages give no estimate, and are not counted.\n", unknown)
 	}
+	if systems := j.plan.Undecided(j.only); len(systems) > 0 {
+		fmt.Fprintf(j.stdout, "Runs on test follow the choice on dev, and are not counted: %s.\n", strings.Join(systems, ", "))
+	}
 	_, err = fmt.Fprintln(j.stdout, j.summary(steps))
 	return err
 }
@@ -147,7 +150,8 @@ func (j *invocation) run(ctx context.Context) error {
 		return err
 	}
 	defer log.Close()
-	notes, err := j.plan.Save(ctx, log, runs.Saving{Only: j.only, Replace: j.replace})
+	saving := runs.Saving{Only: j.only, Replace: j.replace}
+	notes, err := j.plan.Save(ctx, log, saving)
 	if err != nil {
 		return err
 	}
@@ -161,6 +165,14 @@ func (j *invocation) run(ctx context.Context) error {
 	failure := execute(ctx, log, page)
 	if _, some := errors.AsType[local.Failure](failure); failure != nil && !some && ctx.Err() == nil {
 		return failure // The work did not start, so the tables have no news.
+	}
+	if ctx.Err() == nil {
+		chosen, err := j.plan.Decide(ctx, log, saving)
+		if err == nil && len(chosen) > 0 {
+			j.only = chosen // What has just failed is not tried again.
+			err = execute(ctx, log, page)
+		}
+		failure = errors.Join(failure, err)
 	}
 	j.markStale(log)
 	report, err := page.refresh(ctx)
