@@ -53,7 +53,7 @@ func (c Convention) like(model string, s corpus.Sentence) string {
 }
 
 func joins(model, a, b string) bool {
-	return !(corpus.IsWord(a) && corpus.IsWord(b)) && strings.Contains(model, a+b) && !strings.Contains(model, a+" "+b)
+	return (!corpus.IsWord(a) || !corpus.IsWord(b)) && strings.Contains(model, a+b) && !strings.Contains(model, a+" "+b)
 }
 
 // opensQuote reports whether the tokens after an apostrophe hold one that can only close it.

@@ -67,7 +67,7 @@ func (r Reader) pass(in corpus.Instance, written corpus.Sentence) corpus.Sentenc
 		return written
 	}
 	text := written.String()
-	caseless := len(r.known) > 0 && !(strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower))
+	caseless := len(r.known) > 0 && (!strings.ContainsFunc(text, unicode.IsUpper) || !strings.ContainsFunc(text, unicode.IsLower))
 	if caseless {
 		text = strings.ToLower(text)
 	}
