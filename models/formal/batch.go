@@ -43,6 +43,7 @@ func (s *source) write(step int, token string) {
 // A batch is what the network's graphs read.
 type batch struct {
 	vocabulary       Vocabulary
+	copies           bool // The network has a pointer.
 	each             []source
 	sources, lengths nn.Tokens
 
@@ -52,13 +53,28 @@ type batch struct {
 	targets                         []nn.Target
 }
 
+func (n *Network) newBatch() *batch {
+	return &batch{vocabulary: n.vocabulary, copies: n.additions.has(pointer)}
+}
+
+// ids numbers a sentence that is written from x.
+func (b *batch) ids(s, x corpus.Sentence) []int {
+	if !b.copies {
+		x = nil
+	}
+	return b.vocabulary.IDs(s, x)
+}
+
 func (b *batch) setSources(examples []Example) {
 	b.each = b.each[:0]
 	b.sources.Reset()
 	b.lengths.Reset()
 	for _, e := range examples {
-		s := source{tokens: e.X, ids: b.vocabulary.IDs(e.X, e.X), start: len(b.sources.IDs), control: reward.Rank(e.Level)}
-		s.banned = append(b.vocabulary.Known(s.ids...), nn.Unknown, decode.Start)
+		s := source{tokens: e.X, ids: b.ids(e.X, e.X), start: len(b.sources.IDs), control: reward.Rank(e.Level)}
+		if b.copies {
+			s.banned = b.vocabulary.Known(s.ids...)
+		}
+		s.banned = append(s.banned, nn.Unknown, decode.Start)
 		switch size := reward.SizeOf(e.X); e.Level {
 		case reward.Mid:
 			s.needs, s.allows = size.Needs(1), size.Needs(2)-1
@@ -69,7 +85,7 @@ func (b *batch) setSources(examples []Example) {
 		b.sources.Add(b.vocabulary.Known(s.ids...)...)
 		for i, token := range e.X {
 			// Names and numbers are read as unknown, whatever else they could mean.
-			if synonyms.IsName(e.X, i) || strings.ContainsFunc(token, unicode.IsDigit) {
+			if b.copies && (synonyms.IsName(e.X, i) || strings.ContainsFunc(token, unicode.IsDigit)) {
 				b.sources.IDs[s.start+i] = nn.Unknown
 			}
 			b.lengths.Add(min(utf8.RuneCountInString(token), counted))
@@ -106,7 +122,7 @@ func (b *batch) set(examples []Example, weight float32) {
 	b.inputs.Reset()
 	b.targets = b.targets[:0]
 	for i, e := range examples {
-		s, ids := &b.each[i], b.vocabulary.IDs(e.Y, e.X)
+		s, ids := &b.each[i], b.ids(e.Y, e.X)
 		b.inputs.Add(b.vocabulary.Shifted(ids)...)
 		for step, id := range ids {
 			b.addStep(s, step)

@@ -18,7 +18,7 @@ import (
 // An explorer is the second phase. It makes examples by sampling around what the
 // network writes.
 type explorer struct {
-	sampler *synonyms.Sampler
+	sampler sampler
 	writer  *Writer
 	inputs  []corpus.Sentence
 	swaps   [][]synonyms.Swap // of each input
@@ -39,8 +39,7 @@ func (e explorer) examples(ctx context.Context, round int) ([]Example, error) {
 	return examples, whole.WriteGob(path, examples)
 }
 
-// explore aims each input at each level, so that the classes fill evenly. An example's
-// control is then the level that it does reach.
+// explore samples around what the network writes for each input at each level.
 func (e explorer) explore(ctx context.Context, round int) (examples []Example, err error) {
 	r := rand.New(rand.NewPCG(e.env.Seed, uint64(round)))
 	for _, level := range reward.Raised {
@@ -58,14 +57,33 @@ func (e explorer) explore(ctx context.Context, round int) (examples []Example, e
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			x := e.inputs[i]
-			y := e.sampler.Best(x, e.swaps[i], drafts[i], level, r)
-			reached := reward.Level(x, y)
-			if reached == reward.Default {
-				y = x
+			example := e.sampler.example(e.inputs[i], e.swaps[i], drafts[i], level, r)
+			if e.sampler.aims && example.Level == reward.Default {
+				example.Y = example.X
 			}
-			examples = append(examples, Example{x, y, reached})
+			examples = append(examples, example)
 		}
 	}
 	return examples, nil
+}
+
+// A sampler is the poster's or, if it aims, ours, whose examples fill the levels evenly.
+type sampler struct {
+	*synonyms.Sampler
+	aims  bool
+	known func(word string) bool
+}
+
+// example returns the best sample around a draft. Its control is the level that it does reach.
+func (s sampler) example(x corpus.Sentence, swaps []synonyms.Swap, draft corpus.Sentence, level corpus.Control, r *rand.Rand) Example {
+	var y corpus.Sentence
+	switch {
+	case s.aims:
+		y = s.Best(x, swaps, draft, level, r)
+	case len(draft) == len(x):
+		y = s.Redraw(x, draft, s.known, r)
+	default: // Examples only ever swap words, so the network has lost its place.
+		y = s.Redraw(x, x, s.known, r)
+	}
+	return Example{x, y, reward.Level(x, y)}
 }

@@ -113,19 +113,17 @@ func TestGradientsThroughThePredictor(t *testing.T) {
 		{corpus.Fields("a big cat"), corpus.Fields("a large cat"), reward.High},
 		{corpus.Fields("zoe is big today"), corpus.Fields("zoe is huge today"), reward.Mid},
 	}
-	words := corpus.Fields("a big cat large huge is")
-	for _, weight := range []float32{0, 1} { // L₂ alone, and with L₁
-		n, err := Shape{Embedding: 5, Width: 6, Layers: 2}.NewNetwork(modeltest.Env(t, corpustest.Load(t, "sample-formalization")), NewVocabulary([]corpus.Sentence{words, words}))
-		if err != nil {
-			t.Fatal(err)
+	for _, additions := range []Additions{{}, only(t)} {
+		for _, weight := range []float32{0, 1} { // L₂ alone, and with L₁
+			n := tinyNetwork(t, additions)
+			teacher, p := n.newLossGraph(weight), newPredictor(n, 4, 1)
+			p.guide(n, teacher, 0.5)
+			p.read(examples[:1], 50)
+			teacher.batch.set(examples, weight)
+			if weight == 0 { // Only L₁ reaches the pointer.
+				n.Params.List = slices.DeleteFunc(n.Params.List, func(p *nn.Param) bool { return p.Name == "copy.keys.weight" || p.Name == "copy.marks.weight" })
+			}
+			nntest.CheckGradients(t, teacher.graph, n.Params)
 		}
-		teacher, p := n.newLossGraph(weight), newPredictor(n, 4, 1)
-		p.guide(n, teacher, 0.5)
-		p.read(examples[:1], 50)
-		teacher.batch.set(examples, weight)
-		if weight == 0 { // Only L₁ reaches the pointer.
-			n.Params.List = slices.DeleteFunc(n.Params.List, func(p *nn.Param) bool { return p.Name == "copy.keys.weight" || p.Name == "copy.marks.weight" })
-		}
-		nntest.CheckGradients(t, teacher.graph, n.Params)
 	}
 }

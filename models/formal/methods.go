@@ -14,7 +14,7 @@ import (
 
 // The poster's three systems differ in one setting each.
 var (
-	WithPredictor = method("with-predictor", "The poster's controllable encoder-decoder.", func(*controllable) {})
+	WithPredictor = method("with-predictor", "The poster's controllable encoder-decoder, with any of our additions.", func(*controllable) {})
 	NoPredictor   = method("no-predictor", "with-predictor without the loss through the control predictor.", func(c *controllable) { c.Lambda = 0 })
 	OneShot       = method("one-shot", "with-predictor that explores only once.", func(c *controllable) { c.Rounds = 1 })
 )
@@ -43,6 +43,7 @@ type controllable struct {
 	train.Optimizer
 	train.Budget
 	synonyms.Settings
+	Additions Additions `json:"additions,omitzero"`
 	// Rounds is the number of explorations, which share the updates after pretraining.
 	Rounds int `json:"rounds"`
 	// Lambda weighs the loss through the predictor: λ.
@@ -70,7 +71,7 @@ func (c controllable) Validate() error {
 }
 
 func (c controllable) pretraining() pretraining {
-	return pretraining{c.Shape, c.Optimizer, c.Settings, c.Pretrain}
+	return pretraining{c.Shape, c.Optimizer, c.Settings, c.Additions, c.Pretrain}
 }
 
 func (c controllable) Stage() experiments.Stage { return c.pretraining() }
@@ -84,7 +85,7 @@ func (c controllable) Fit(ctx context.Context, env *experiments.Env) (experiment
 }
 
 func (c controllable) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	n, writer, err := c.untrained(env)
+	n, writer, err := c.pretraining().untrained(env)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func (a autoencoder) Validate() error          { return pretraining(a).Validate(
 func (a autoencoder) Stage() experiments.Stage { return pretraining(a) }
 
 func (a autoencoder) Fit(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	n, writer, err := a.pretrained(env)
+	n, writer, err := pretraining(a).pretrained(env)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func (a autoencoder) Fit(_ context.Context, env *experiments.Env) (experiments.G
 }
 
 func (a autoencoder) Load(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
-	n, writer, err := a.untrained(env)
+	n, writer, err := pretraining(a).untrained(env)
 	if err != nil {
 		return nil, err
 	}

@@ -54,14 +54,14 @@ func (d Decoder) Apply(g *nn.Graph, x *nn.Node, tokens *nn.Tokens) *nn.Node {
 // featureWidth is the width of the embedding of a control or a number of characters.
 const featureWidth = 16
 
-// A Network is p(Y | X, c): an encoder, and a decoder that attends to it and may copy
-// from X. At each step the decoder also reads c, how many characters c still needs and
-// allows, and the encoder's state at the same place in X.
+// A Network is p(Y | X, c): an encoder, and a decoder that attends to it and reads c at
+// each step. Its other parts are additions.
 type Network struct {
 	Engine *kernel.Engine
 	Params *nn.Params
 
 	shape      Shape
+	additions  Additions
 	vocabulary Vocabulary
 	threads    func() int
 
@@ -75,31 +75,47 @@ type Network struct {
 }
 
 // NewNetwork returns an untrained network.
-func (s Shape) NewNetwork(env *experiments.Env, v Vocabulary) (*Network, error) {
+func (s Shape) NewNetwork(env *experiments.Env, v Vocabulary, a Additions) (*Network, error) {
 	engine, err := train.NewEngine(env)
 	if err != nil {
 		return nil, err
 	}
 	ps := nn.NewParams(env.Seed)
-	n := &Network{Engine: engine, Params: ps, shape: s, vocabulary: v, threads: env.Threads}
-	n.words, n.lengths = ps.Embedding("words", v.Len(), s.Embedding), ps.Embedding("lengths", counted+1, featureWidth)
+	n := &Network{Engine: engine, Params: ps, shape: s, additions: a, vocabulary: v, threads: env.Threads}
+	// These are the widths of what the encoder reads, and of what the decoder does besides its last word.
+	read, given := s.Embedding, featureWidth
+	n.words = ps.Embedding("words", v.Len(), s.Embedding)
+	if a.has(lengths) {
+		n.lengths, read = ps.Embedding("lengths", counted+1, featureWidth), read+featureWidth
+	}
 	n.controls = ps.Embedding("controls", len(reward.Levels), featureWidth)
-	n.needs, n.allows = ps.Embedding("needs", counted+1, featureWidth), ps.Embedding("allows", counted+1, featureWidth)
+	if a.has(countdown) {
+		n.needs, n.allows = ps.Embedding("needs", counted+1, featureWidth), ps.Embedding("allows", counted+1, featureWidth)
+		given += 2 * featureWidth
+	}
 	var state int
-	n.encoder, state = s.NewEncoder(ps, s.Embedding+featureWidth)
-	state += s.Embedding + featureWidth
-	n.memory, n.copyKeys = ps.Linear("memory", state, 2*s.Width), ps.Linear("copy.keys", state, s.Width)
-	n.marks = ps.Linear("copy.marks", state, 2*featureWidth)
-	n.decoder = s.NewDecoder(ps, s.Embedding+3*featureWidth+state)
-	n.output = ps.Dense("output", 2*s.Width+3*featureWidth+state, s.Width)
-	n.norm, n.gate = ps.Norm("output.norm", s.Width), ps.Dense("copy.gate", s.Width, 1)
+	n.encoder, state = s.NewEncoder(ps, read)
+	if state += read; a.has(alignment) {
+		given += state
+	}
+	n.memory = ps.Linear("memory", state, 2*s.Width)
+	if a.has(pointer) {
+		n.copyKeys, n.marks = ps.Linear("copy.keys", state, s.Width), ps.Linear("copy.marks", state, 2*featureWidth)
+	}
+	n.decoder = s.NewDecoder(ps, s.Embedding+given)
+	n.output, n.norm = ps.Dense("output", 2*s.Width+given, s.Width), ps.Norm("output.norm", s.Width)
+	if a.has(pointer) {
+		n.gate = ps.Dense("copy.gate", s.Width, 1)
+	}
 	weights := len(ps.List)
 	n.generator = ps.Dense("generator", s.Width, v.Len())
-	// Unit k of the state starts out against words longer than k. Most are too rare for
-	// the network to learn their lengths one by one.
-	for id := range v.Len() {
-		for k := range min(utf8.RuneCountInString(v.Token(id)), s.Width/4) {
-			ps.List[weights].Value.Row(k)[id]--
+	if a.has(lengths) {
+		// Unit k of the state starts out against words longer than k. Most are too rare for
+		// the network to learn their lengths one by one.
+		for id := range v.Len() {
+			for k := range min(utf8.RuneCountInString(v.Token(id)), s.Width/4) {
+				ps.List[weights].Value.Row(k)[id]--
+			}
 		}
 	}
 	return n, nil
@@ -113,29 +129,47 @@ type encoding struct {
 	marks *nn.Node
 }
 
-func (n *Network) encode(g *nn.Graph, b *batch) encoding {
-	x := nn.Concat(g, nn.Dropout(g, n.words.Apply(g, &b.sources), n.shape.Dropout), n.lengths.Apply(g, &b.lengths))
-	states := nn.Concat(g, n.encoder.Apply(g, x, &b.sources), x)
-	marks := nn.WithPositions(g, nn.Tanh(g, n.marks.Apply(g, states)), &b.sources)
-	return encoding{states, n.memory.Apply(g, states), nn.Concat(g, nn.Tanh(g, n.copyKeys.Apply(g, states)), marks), marks}
+func (n *Network) encode(g *nn.Graph, b *batch) (e encoding) {
+	x := nn.Dropout(g, n.words.Apply(g, &b.sources), n.shape.Dropout)
+	if n.additions.has(lengths) {
+		x = nn.Concat(g, x, n.lengths.Apply(g, &b.lengths))
+	}
+	e.states = nn.Concat(g, n.encoder.Apply(g, x, &b.sources), x)
+	if n.additions.has(pointer) {
+		e.marks = nn.WithPositions(g, nn.Tanh(g, n.marks.Apply(g, e.states)), &b.sources)
+	}
+	if e.memory = n.memory.Apply(g, e.states); e.marks != nil {
+		e.copyKeys = nn.Concat(g, nn.Tanh(g, n.copyKeys.Apply(g, e.states)), e.marks)
+	}
+	return e
 }
 
 // A decoding has a row for each of the decoder's steps.
 type decoding struct {
 	states *nn.Node
-	gate   *nn.Node // the logit of generating
-	gated  *nn.Node // the result of nn.Gate
+	// These are nil without a pointer.
+	gate  *nn.Node // the logit of generating
+	gated *nn.Node // the result of nn.Gate
 }
 
 func (n *Network) decode(g *nn.Graph, b *batch, e encoding) (d decoding) {
-	given := nn.Concat(g, n.controls.Apply(g, &b.controls), n.needs.Apply(g, &b.needs), n.allows.Apply(g, &b.allows), nn.Select(g, e.states, &b.places))
+	parts := []*nn.Node{n.controls.Apply(g, &b.controls)}
+	if n.additions.has(countdown) {
+		parts = append(parts, n.needs.Apply(g, &b.needs), n.allows.Apply(g, &b.allows))
+	}
+	if n.additions.has(alignment) {
+		parts = append(parts, nn.Select(g, e.states, &b.places))
+	}
+	given := nn.Concat(g, parts...)
 	h := n.decoder.Apply(g, nn.Concat(g, nn.Dropout(g, n.words.Apply(g, &b.inputs), n.shape.Dropout), given), &b.inputs)
 	context := nn.Attend(g, h, &b.inputs, nn.Memory{KeysAndValues: e.memory, Rows: &b.sources})
 	// Copying asks nothing of these states, so unnormalised they can saturate for good in pretraining.
 	d.states = nn.Tanh(g, n.norm.Apply(g, n.output.Apply(g, nn.Concat(g, h, context, given))))
-	d.gate = n.gate.Apply(g, d.states)
-	query := nn.Concat(g, h, nn.Select(g, e.marks, &b.places))
-	d.gated = nn.Gate(g, d.gate, nn.Point(g, query, e.copyKeys, &b.inputs, &b.sources))
+	if n.additions.has(pointer) {
+		d.gate = n.gate.Apply(g, d.states)
+		query := nn.Concat(g, h, nn.Select(g, e.marks, &b.places))
+		d.gated = nn.Gate(g, d.gate, nn.Point(g, query, e.copyKeys, &b.inputs, &b.sources))
+	}
 	return d
 }
 
@@ -149,7 +183,7 @@ type lossGraph struct {
 
 // newLossGraph returns a graph whose loss has the given weight.
 func (n *Network) newLossGraph(weight float32) *lossGraph {
-	g, b := nn.NewGraph(n.Engine), &batch{vocabulary: n.vocabulary}
+	g, b := nn.NewGraph(n.Engine), n.newBatch()
 	d := n.decode(g, b, n.encode(g, b))
 	g.Minimize(n.generator.Likelihood(g, d.states, d.gated, &b.targets))
 	return &lossGraph{g, b, d, weight}

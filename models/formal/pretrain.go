@@ -22,7 +22,8 @@ type pretraining struct {
 	Shape
 	train.Optimizer
 	synonyms.Settings
-	Updates int `json:"pretrain"`
+	Additions Additions `json:"additions,omitzero"`
+	Updates   int       `json:"pretrain"`
 }
 
 const (
@@ -59,7 +60,7 @@ func (p pretraining) Build(ctx context.Context, env *experiments.Env) error {
 // findWords saves the swaps of each input, and the words that a trial of the sampler
 // takes out or puts in. Those belong in the vocabulary, while most swaps are never used.
 func (p pretraining) findWords(ctx context.Context, env *experiments.Env, inputs []corpus.Sentence) error {
-	sampler := p.New(env.Language)
+	sampler := sampler{p.New(env.Language), p.Additions.has(aim), func(string) bool { return true }}
 	var changed corpus.Sentence
 	swaps, r := make([][]synonyms.Swap, len(inputs)), rand.New(rand.NewPCG(env.Seed, 0))
 	for i := range env.Range(len(inputs)) {
@@ -67,9 +68,11 @@ func (p pretraining) findWords(ctx context.Context, env *experiments.Env, inputs
 			return err
 		}
 		x := inputs[i]
-		swaps[i] = sampler.Swaps(x)
+		if p.Additions.has(aim) {
+			swaps[i] = sampler.Swaps(x)
+		}
 		for _, level := range reward.Raised {
-			for at, word := range sampler.Best(x, swaps[i], nil, level, r) {
+			for at, word := range sampler.example(x, swaps[i], x, level, r).Y {
 				if word != x[at] {
 					changed = append(changed, word, word, x[at])
 				}
@@ -87,8 +90,8 @@ func (p pretraining) findWords(ctx context.Context, env *experiments.Env, inputs
 }
 
 // untrained returns a network with the vocabulary that findWords left in env.Dir, and its writer.
-func (s Shape) untrained(env *experiments.Env) (*Network, *Writer, error) {
-	train, err := s.Training(env)
+func (p pretraining) untrained(env *experiments.Env) (*Network, *Writer, error) {
+	train, err := p.Training(env)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -96,7 +99,7 @@ func (s Shape) untrained(env *experiments.Env) (*Network, *Writer, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	n, err := s.NewNetwork(env, NewVocabulary(append(Inputs(train), changed)))
+	n, err := p.NewNetwork(env, NewVocabulary(append(Inputs(train), changed)), p.Additions)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -105,7 +108,7 @@ func (s Shape) untrained(env *experiments.Env) (*Network, *Writer, error) {
 
 // pretrained returns the stage's network, and its writer. It copies the vocabulary to
 // env.Dir, which outlives the stage's folder.
-func (s Shape) pretrained(env *experiments.Env) (*Network, *Writer, error) {
+func (p pretraining) pretrained(env *experiments.Env) (*Network, *Writer, error) {
 	changed, err := whole.ReadGob[corpus.Sentence](filepath.Join(env.StageDir, wordsFile))
 	if err != nil {
 		return nil, nil, err
@@ -113,7 +116,7 @@ func (s Shape) pretrained(env *experiments.Env) (*Network, *Writer, error) {
 	if err := whole.WriteGob(filepath.Join(env.Dir, wordsFile), changed); err != nil {
 		return nil, nil, err
 	}
-	n, writer, err := s.untrained(env)
+	n, writer, err := p.untrained(env)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -25,7 +25,8 @@ func (headOp) Backward(c *nn.Context, in []nn.Mat, _, dOut nn.Mat) []nn.Mat {
 //
 //	g·Σ softmax(logits)ᵥ·E[v] + (1 − g)·E[x]
 //
-// where E is the predictor's embedding, and x the word of X at the same place.
+// where E is the predictor's embedding, and x the word of X at the same place. Without a
+// gate, g is 1.
 type softWordOp struct {
 	predictor *predictor
 	batch     *batch
@@ -40,11 +41,18 @@ const softChoices = 8
 
 func (o *softWordOp) Forward(c *nn.Context, in []nn.Mat) nn.Mat {
 	table, rows := o.predictor.table, in[0].Rows
-	logits, gate := c.Temp.New(rows, in[0].Cols), c.Temp.New(rows, 1)
+	logits := c.Temp.New(rows, in[0].Cols)
 	c.Scale(logits, in[0], o.sharpness)
-	c.Scale(gate, in[1].Slice(0, rows), o.sharpness)
-	o.shares, o.generated, o.choices = c.Keep.New(rows, 2), c.Keep.Zeros(rows, table.Cols), nil
-	c.Shares(o.shares, gate)
+	o.shares, o.generated, o.choices = c.Keep.Zeros(rows, 2), c.Keep.Zeros(rows, table.Cols), nil
+	if len(in) > 1 {
+		gate := c.Temp.New(rows, 1)
+		c.Scale(gate, in[1].Slice(0, rows), o.sharpness)
+		c.Shares(o.shares, gate)
+	} else {
+		for row := range rows {
+			o.shares.Row(row)[0] = 1
+		}
+	}
 	var banned [][]int
 	for _, target := range o.batch.targets[:rows] {
 		banned, o.choices = append(banned, target.Banned), append(o.choices, make([]kernel.Choice, min(softChoices, table.Rows)))
@@ -66,7 +74,7 @@ func (o *softWordOp) Forward(c *nn.Context, in []nn.Mat) nn.Mat {
 }
 
 func (o *softWordOp) Backward(c *nn.Context, in []nn.Mat, _, dOut nn.Mat) []nn.Mat {
-	dLogits, dGate := c.Keep.Zeros(in[0].Rows, in[0].Cols), c.Keep.Zeros(in[1].Rows, 1)
+	dLogits, dGate := c.Keep.Zeros(in[0].Rows, in[0].Cols), c.Keep.Zeros(len(o.batch.targets), 1)
 	for row, choices := range o.choices {
 		// slope is the gradient of moving from the generated embedding to a word's.
 		slope := func(word int) (sum float32) {
@@ -81,5 +89,5 @@ func (o *softWordOp) Backward(c *nn.Context, in []nn.Mat, _, dOut nn.Mat) []nn.M
 			dLogits.Row(row)[choice.Class] = shares[0] * choice.P * slope(choice.Class)
 		}
 	}
-	return []nn.Mat{dLogits, dGate}
+	return []nn.Mat{dLogits, dGate}[:len(in)]
 }

@@ -73,7 +73,7 @@ type Writer struct {
 // NewWriter returns a writer that always uses the network's latest weights, and reads
 // at most longest tokens at once.
 func (n *Network) NewWriter(longest int) *Writer {
-	w := &Writer{network: n, longest: longest, batch: &batch{vocabulary: n.vocabulary}}
+	w := &Writer{network: n, longest: longest, batch: n.newBatch()}
 	w.encoder, w.decoder, w.generator = nn.NewGraph(n.Engine), nn.NewGraph(n.Engine), nn.NewGraph(n.Engine)
 	w.batch.inputs.Search = nn.NewSearch(n.Engine)
 	d := n.decode(w.decoder, w.batch, n.encode(w.encoder, w.batch))
@@ -124,12 +124,11 @@ func (w *Writer) choose(step int, live []int) ([]int, error) {
 	var banned [][]int
 	w.generating.Reset()
 	for row, i := range live {
-		s, gated := &b.each[i], w.gated.Value().Row(row)
-		if gated[0] > 0.5 && !b.mustCopy(s, step) {
+		if s := &b.each[i]; !b.copies || w.gated.Value().Row(row)[0] > 0.5 && !b.mustCopy(s, step) {
 			w.generating.Add(row)
 			banned = append(banned, s.banned)
 		} else {
-			copied := gated[1:][:len(s.ids)]
+			copied := w.gated.Value().Row(row)[1:][:len(s.ids)]
 			words[row] = s.ids[max(slices.Index(copied, slices.Max(copied)), 0)]
 		}
 	}

@@ -103,3 +103,24 @@ func TestBestReachesItsLevelBySwapsAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestRedrawTakesAnyKnownSynonymOfALongWord(t *testing.T) {
+	x, r := corpus.Fields("the kid will book a volume for Bush"), rand.New(rand.NewPCG(1, 2))
+	known := func(word string) bool { return word != "edition" }
+	redrawn := func(samples int) (outputs []string) {
+		sampler := synonyms.Settings{Samples: samples, Weights: reward.Weights{Readability: 1}}.New(tinyLanguage())
+		for range 50 {
+			outputs = append(outputs, sampler.Redraw(x, x, known, r).String())
+		}
+		slices.Sort(outputs)
+		return slices.Compact(outputs)
+	}
+	// The general text lacks "book", so "volume" has no synonym left.
+	noun, verb := "the kid will volume a volume for Bush", "the kid will reserve a volume for Bush"
+	if got := redrawn(1); !slices.Equal(got, []string{x.String(), verb, noun}) {
+		t.Errorf("one sample gives %q", got)
+	}
+	if got := redrawn(100); !slices.Equal(got, []string{verb}) {
+		t.Errorf("the best of many are %q", got)
+	}
+}

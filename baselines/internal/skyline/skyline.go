@@ -26,6 +26,11 @@ var Method = func() experiments.Method {
 
 type system struct{ formal.OnePhase }
 
+// Departures implements experiments.Variant.
+func (system) Departures() []string {
+	return []string{"the network copies words of its input, reads it place by place, and is given each word's length"}
+}
+
 // untrained returns a network, and the examples that it is to learn.
 func (s system) untrained(env *experiments.Env) (*formal.Network, []formal.Example, error) {
 	instances, err := s.Training(env)
@@ -38,7 +43,7 @@ func (s system) untrained(env *experiments.Env) (*formal.Network, []formal.Examp
 	for _, in := range instances {
 		examples, answers = append(examples, formal.Example{X: in.Reference, Y: in.Sentence}), append(answers, in.Sentence)
 	}
-	n, err := s.NewNetwork(env, formal.NewVocabulary(slices.CompactFunc(answers, slices.Equal)))
+	n, err := s.NewNetwork(env, formal.NewVocabulary(slices.CompactFunc(answers, slices.Equal)), formal.Additions{})
 	return n, examples, err
 }
 

@@ -13,44 +13,56 @@ systems:
   # The sampler as exploration runs it, which is what the networks learn from.
   - {name: bold-sampler, use: sampler, with: {trust: 0.0000001}, levels: [mid, high], block: No network}
   - {use: mueller, block: Latent revision}
-  - {use: with-predictor, levels: [mid, high], block: Controllable}
-  - {use: no-predictor, levels: [mid, high], block: Controllable, datasets: [formalization]}
-  - {use: one-shot, levels: [mid, high], block: Controllable, datasets: [formalization]}
+  # The poster's design is ours without any of our additions.
+  - {name: poster, use: with-predictor, with: {additions: []}, levels: [mid, high], block: The poster's design}
+  - {name: poster-no-predictor, use: no-predictor, with: {additions: []}, levels: [mid, high], block: The poster's design, datasets: [formalization]}
+  - {name: poster-one-shot, use: one-shot, with: {additions: []}, levels: [mid, high], block: The poster's design, datasets: [formalization]}
+  - {use: with-predictor, levels: [mid, high], block: With our additions}
+  - {use: no-predictor, levels: [mid, high], block: With our additions, datasets: [formalization]}
+  - {use: one-shot, levels: [mid, high], block: With our additions, datasets: [formalization]}
 claims:
   - says: The mid level is more formal than the input
-    better: with-predictor/mid
+    better: poster/mid
     than: copy
     metrics: [readability, flesch_kincaid]
-  - says: The high level is more formal than the mid level
-    better: with-predictor/high
-    than: with-predictor/mid
+  - says: With the predictor, the high level is more formal than the mid level
+    better: poster/high
+    than: poster/mid
     metrics: [readability, flesch_kincaid]
+  # The poster finds the two the same, so it is the verdict "no effect" that agrees with it.
+  - says: Contrary to the poster, the high level is more formal than the mid level without the predictor too
+    better: poster-no-predictor/high
+    than: poster-no-predictor/mid
+    metrics: readability
+    datasets: [formalization]
   - says: The predictor helps at the mid level
-    better: with-predictor/mid
-    than: no-predictor/mid
+    better: poster/mid
+    than: poster-no-predictor/mid
     metrics: control_agreement
     datasets: [formalization]
   - says: The predictor helps at the high level
-    better: with-predictor/high
-    than: no-predictor/high
+    better: poster/high
+    than: poster-no-predictor/high
     metrics: [control_agreement, readability]
     datasets: [formalization]
   - says: Exploring again helps at the high level
-    better: with-predictor/high
-    than: one-shot/high
+    better: poster/high
+    than: poster-one-shot/high
     metrics: [control_agreement, readability]
     datasets: [formalization]
   - says: The method is more formal than mueller
-    better: [with-predictor/mid, with-predictor/high]
+    better: [poster/mid, poster/high]
     than: mueller
     metrics: readability
+  # Relatedness cannot tell a synonym from another sentence, so this needs human answers.
   - says: The method keeps the meaning better than mueller
-    better: [with-predictor/mid, with-predictor/high]
+    better: [poster/mid, poster/high]
     than: mueller
-    metrics: [relatedness, bleu]
+    metrics: bleu
+    datasets: [simplification]
   - says: The method is more fluent than mueller
-    better: [with-predictor/mid, with-predictor/high]
+    better: [poster/mid, poster/high]
     than: mueller
     metrics: [lm_score, heldout_perplexity]
     datasets: [formalization]
-study: {rank: [copy, with-predictor/mid, with-predictor/high], datasets: formalization, instances: 80, raters: 3, seed: 1}
+study: {rank: [copy, poster/mid, poster/high], datasets: formalization, instances: 80, raters: 3, seed: 1}
