@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/ctrltext/ctrltext/experiments"
 )
@@ -62,11 +63,19 @@ func (c floatColumn) Scan(source any) error {
 	return nil
 }
 
+// A compressor takes longer to make than a small score takes to pack.
+var compressors = sync.Pool{New: func() any {
+	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
+	return w
+}}
+
 // pack encodes one item a line as gzipped JSON, a tenth of the plain size. That cannot fail
 // for text and finite numbers.
 func pack[T []float64 | []experiments.Finding](items []T) []byte {
 	var packed bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	w := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(w)
+	w.Reset(&packed)
 	encoder := json.NewEncoder(w)
 	for _, item := range items {
 		_ = encoder.Encode(item)
