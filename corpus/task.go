@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,6 +33,16 @@ func (t Task) ReferenceTitle() string {
 		return "Reference"
 	}
 	return "Input"
+}
+
+// Subject is the same for inputs that are about the same thing: a record, or a sentence to rewrite.
+func (t Task) Subject(in Input) string {
+	if t == Rewrite {
+		return PairKey(nil, in.Reference)
+	}
+	return PairKey(slices.SortedFunc(slices.Values(in.Record), func(a, b Tuple) int {
+		return cmp.Or(strings.Compare(a.Type, b.Type), strings.Compare(a.Value, b.Value), strings.Compare(a.Entity, b.Entity))
+	}), nil)
 }
 
 // A Trait is a count that makes an input easier or harder. Scores are sliced by it.

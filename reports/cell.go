@@ -16,7 +16,9 @@ type Cell struct {
 	N, Planned int
 	// Signatures has one item, unless the runs were scored in different ways.
 	Signatures []string
-	Best       bool
+	// ByRow is set if some run's test instances were resampled one by one, as the first release did.
+	ByRow bool
+	Best  bool
 	// Lack says what became of the other runs.
 	Lack      string
 	Published *spec.Figure
@@ -36,7 +38,7 @@ func newCell(row runlog.Row, column runlog.Column, figures []spec.Figure) Cell {
 		if value, ok := run.Scores[score]; ok {
 			detail := run.Details[score]
 			runs = append(runs, statistics.Run{Score: value, Resampled: detail.Resampled})
-			if !slices.Contains(c.Signatures, detail.Signature) {
+			if c.ByRow = c.ByRow || !run.IsRead; !slices.Contains(c.Signatures, detail.Signature) {
 				c.Signatures = append(c.Signatures, detail.Signature)
 			}
 		} else {
@@ -46,6 +48,7 @@ func newCell(row runlog.Row, column runlog.Column, figures []spec.Figure) Cell {
 	}
 	if c.N = len(runs); c.N > 0 {
 		c.Estimate = statistics.Summarize(runs)
+		c.Rise = riseOf(row, score, c.Mean)
 	}
 	return c
 }

@@ -9,7 +9,7 @@ import (
 
 // A Change is how one score moves from one system to another.
 type Change struct {
-	// P is Holm-corrected within the claim or the comparison that holds the change.
+	// P is Holm-corrected within the comparison that holds the change.
 	statistics.Difference
 	// Lack, unless empty, says why there is no difference to show.
 	Lack string `json:"lack,omitempty"`
@@ -28,6 +28,8 @@ func NewChange(from, to Cell) Change {
 		return unmeasured(from.Lack)
 	case to.N == 0:
 		return unmeasured(to.Lack)
+	case from.ByRow != to.ByRow:
+		return unmeasured("needs another run")
 	case Clash(from, to) != nil:
 		return unmeasured("signatures differ")
 	}
@@ -79,15 +81,25 @@ var StatisticsHeader = []string{"p (Holm)", "Seed error", "Sampling error"}
 
 // Doubt says why a row's scores may not stand for its system, if there is a reason.
 func (r Row) Doubt() string {
+	if r.unsound() == "" && r.StillRising() {
+		return r.System + " was still learning"
+	}
+	return r.unsound()
+}
+
+// unsound says why a row can settle no claim, if there is a reason.
+func (r Row) unsound() string {
 	switch {
 	case r.Misfits():
 		return r.System + "'s outputs do not fit their inputs"
 	case slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.N < c.Planned }):
 		return r.System + " has unfinished runs"
-	case r.StillRising():
-		return r.System + " was still learning"
-	case len(r.Runs) == 1 && r.Runs[0].Seed != nil:
+	case r.hasOneSeed():
 		return r.System + " has only one seed"
+	case r.OneDraw:
+		return r.System + " is one file of outputs; give a file for each {seed}, or say that it is deterministic"
 	}
 	return ""
 }
+
+func (r Row) hasOneSeed() bool { return len(r.Runs) == 1 && r.isRandom() }

@@ -4,181 +4,197 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// A Verdict is what the results say of a claim.
-type Verdict string
-
-// The verdicts.
-const (
-	Contradicted Verdict = "contradicted"
-	Inconclusive Verdict = "inconclusive"
-	Supported    Verdict = "supported"
-)
-
-// rank orders verdicts from the worst, which a claim takes from its parts.
-func (v Verdict) rank() int { return slices.Index([]Verdict{Contradicted, Inconclusive, Supported}, v) }
-
 // ClaimsNote explains the verdicts.
-const ClaimsNote = "A claim is supported if all its comparisons favour it at p < 0.05, and contradicted if any goes against it. " +
-	"A comparison is inconclusive if a system in it was still learning, has unfinished runs, has only one seed, or has outputs that do not fit their inputs. " +
-	"Changes are in the score's own units. Intervals cover both seeds and test instances; p is Holm-corrected within a claim, and intervals are not."
+const ClaimsNote = "A claim is supported if all its comparisons favour it, and contradicted if any goes against it. " +
+	"It has no effect if some comparison's bounds hold zero, and exclude the gain that would matter: its margin, which by default is the published change. " +
+	"Changes are in the score's own units. Their bounds allow for the seeds, the test set, and what training three times as long might change. " +
+	"Each of those three verdicts is wrong at most 5% of the time, even if seeds are added until it appears."
+
+// BoundsHeader heads the change of a [Test].
+const BoundsHeader = "Change [bounds]"
 
 // A Claim is one of a spec's claims, tried on each dataset that reports its scores.
 type Claim struct {
 	Says   string
 	Trials []Trial
+	// Untried says why there are no trials, if there are none.
+	Untried string
 }
 
 // A Trial is a claim's tests on one dataset. It has at least one.
 type Trial struct {
-	Dataset string // its title
-	Tests   []*Test
+	Dataset, Title string
+	Tests          []*Test
 }
 
 // A Test asks whether one system beats another on one score.
 type Test struct {
 	Better, Than string
 	Column       runlog.Column
-	// Change is from Than to Better.
+	// Change is from Than to Better. Low and High are the bounds from which the verdict is read.
 	Change
+	Verdict statistics.Verdict
 	// Published is the same change between the published figures, if there are any.
-	Published string
+	Published *float64
 
-	doubt string
+	question statistics.Question
+	rows     [2]Row
+	doubt    string
 }
 
 func newClaim(claim spec.Claim, tables []Table) Claim {
 	c := Claim{Says: claim.Says}
-	var family []*Change
+	tables = Filter(tables, func(t Table) bool { return len(claim.Datasets) == 0 || slices.Contains(claim.Datasets, t.Dataset) })
+	var all []*Test
 	for _, t := range tables {
-		if len(claim.Datasets) > 0 && !slices.Contains(claim.Datasets, t.Dataset) {
-			continue
-		}
-		trial := Trial{Dataset: t.Title}
+		trial := Trial{Dataset: t.Dataset, Title: t.Title}
 		for _, better := range claim.Better {
 			for _, than := range claim.Than {
 				for i, column := range t.Columns {
 					if slices.Contains(claim.Metrics, column.Name) {
-						test := t.test(better, than, i)
-						trial.Tests, family = append(trial.Tests, test), append(family, &test.Change)
+						trial.Tests = append(trial.Tests, t.test(better, than, i, claim.Margins[column.Name]))
 					}
 				}
 			}
 		}
 		if len(trial.Tests) > 0 {
-			c.Trials = append(c.Trials, trial)
+			c.Trials, all = append(c.Trials, trial), append(all, trial.Tests...)
 		}
 	}
-	Correct(family)
+	// Those not measured yet count too, so that no verdict is lost as runs finish.
+	for _, test := range all {
+		test.decide(len(all))
+	}
+	switch {
+	case len(tables) == 0:
+		c.Untried = "it is about " + strings.Join(claim.Datasets, " and ") + ", which this experiment does not run"
+	case len(all) == 0:
+		c.Untried = "no table that it is about has " + strings.Join(claim.Metrics, " or ")
+	}
 	return c
 }
 
-func (t Table) test(better, than string, column int) *Test {
-	test := &Test{Better: better, Than: than, Column: t.Columns[column]}
-	var rows [2]Row
+func (t Table) test(better, than string, column int, margin float64) *Test {
+	test := &Test{Better: better, Than: than, Column: t.Columns[column], Verdict: statistics.Inconclusive}
 	for i, system := range []string{than, better} {
 		var ok bool
-		if rows[i], ok = t.Row(system); !ok {
+		if test.rows[i], ok = t.Row(system); !ok {
 			test.Change, test.doubt = unmeasured("absent"), system+" is not in the table"
 			return test
 		}
 	}
-	from, to := rows[0].Cells[column], rows[1].Cells[column]
+	from, to := test.rows[0].Cells[column], test.rows[1].Cells[column]
 	test.Change = NewChange(from, to)
-	test.doubt = cmp.Or(rows[1].Doubt(), rows[0].Doubt(), test.Lack)
+	test.Decimals = to.Decimals
+	test.doubt = cmp.Or(test.rows[1].unsound(), test.rows[0].unsound(), test.lack())
 	if from.Published != nil && to.Published != nil {
-		test.Published = to.Decimals.signed(to.Published.Mean - from.Published.Mean)
+		test.Published = new(to.Published.Mean - from.Published.Mean)
+		margin = cmp.Or(margin, max(Merit(test.Column, *test.Published), 0))
 	}
+	test.question = statistics.Question{Than: from.Estimate, Better: to.Estimate, LowerIsBetter: test.Column.LowerIsBetter, Margin: margin}
 	return test
 }
 
-// Verdict is the test's own.
-func (t *Test) Verdict() Verdict {
-	switch {
-	case t.Reason() != "":
-		return Inconclusive
-	case t.gain() > 0:
-		return Supported
-	default:
-		return Contradicted
+func (t *Test) lack() string {
+	if t.Lack == None {
+		return t.Column.Name + " does not apply to a system that was asked for no level"
+	}
+	return t.Lack
+}
+
+func (t *Test) decide(among int) {
+	if t.question.Among = among; t.Lack != "" {
+		return
+	}
+	answer := t.question.Answer()
+	if t.Low, t.High = answer.Low, answer.High; t.doubt == "" {
+		t.Verdict = answer.Verdict
 	}
 }
 
-// Reason says why the test is inconclusive, if it is.
-func (t *Test) Reason() string {
-	if t.doubt == "" && t.P >= statistics.Level {
-		return "within chance"
-	}
-	return t.doubt
-}
+// Margin is the least gain that would matter, or 0 if none is known.
+func (t *Test) Margin() float64 { return t.question.Margin }
 
-func (t *Test) gain() float64 { return Merit(t.Column, t.Change.Change) }
+// PublishedText is the published change, if there is one.
+func (t *Test) PublishedText() string {
+	if t.Published == nil {
+		return ""
+	}
+	return t.Decimals.signed(*t.Published)
+}
 
 func (t *Test) String() string {
 	return fmt.Sprintf("%s against %s, %s", t.Better, t.Than, Heading(t.Column))
 }
 
+func rank(v statistics.Verdict) int { return slices.Index(statistics.Verdicts, v) }
+
 // Weakest returns the test that gives the trial its verdict.
 func (t Trial) Weakest() *Test {
 	return slices.MinFunc(t.Tests, func(a, b *Test) int {
-		return cmp.Or(cmp.Compare(a.Verdict().rank(), b.Verdict().rank()), cmp.Compare(a.gain(), b.gain()))
+		return cmp.Or(rank(a.Verdict)-rank(b.Verdict), cmp.Compare(Merit(a.Column, a.Change.Change), Merit(b.Column, b.Change.Change)))
 	})
 }
 
 // Tally says how many tests support the claim.
 func (t Trial) Tally() string {
-	supporting := 0
-	for _, test := range t.Tests {
-		if test.Verdict() == Supported {
-			supporting++
-		}
-	}
-	return fmt.Sprintf("%d of %d hold", supporting, len(t.Tests))
+	return fmt.Sprintf("%d of %d hold", len(Filter(t.Tests, func(test *Test) bool { return test.Verdict == statistics.Supported })), len(t.Tests))
 }
 
 // Verdict is the worst over the datasets.
-func (c Claim) Verdict() Verdict {
+func (c Claim) Verdict() statistics.Verdict {
 	if len(c.Trials) == 0 {
-		return Inconclusive
+		return statistics.Inconclusive
 	}
-	return slices.MinFunc(c.Trials, func(a, b Trial) int {
-		return cmp.Compare(a.Weakest().Verdict().rank(), b.Weakest().Verdict().rank())
-	}).Weakest().Verdict()
+	return slices.MinFunc(c.Trials, func(a, b Trial) int { return rank(a.Weakest().Verdict) - rank(b.Weakest().Verdict) }).Weakest().Verdict
 }
 
 // Evidence lays out all of a claim's tests.
 func (c Claim) Evidence() Grid {
 	g := Grid{
-		Header:     slices.Concat([]string{"Comparison", "Verdict", ChangeHeader, "Published change"}, StatisticsHeader),
+		Header:     []string{"Comparison", "Verdict", BoundsHeader, "Published change", "Margin", "Seed error", "Sampling error", "Trend of each"},
 		TextWidths: []int{LabelWidth, LabelWidth},
 	}
 	for _, trial := range c.Trials {
-		g.Lines = append(g.Lines, g.opening(trial.Dataset))
+		g.Lines = append(g.Lines, g.opening(trial.Title))
 		for _, test := range trial.Tests {
-			g.AddFields([]Field{{Text: test.String()}, {Text: string(test.Verdict()), Aside: test.Reason()}},
-				Plain(test.Text(), test.Published), Plain(test.Statistics()...))
+			fields := []Field{{Text: test.String()}, {Text: string(test.Verdict), Aside: test.doubt}}
+			g.AddFields(fields, Plain(test.Text(), test.PublishedText()), Plain(test.parts()...))
 		}
 	}
 	return g
 }
 
+// parts returns what the verdict rests on: the margin, the two errors, and how each system's score may yet move.
+func (t *Test) parts() []string {
+	if t.Lack != "" {
+		return make([]string, 4)
+	}
+	d, q := t.Decimals, t.question
+	margin := None
+	if q.Margin > 0 {
+		margin = d.Text(q.Margin)
+	}
+	return []string{margin, d.Text(t.SeedError), d.Text(t.SamplingError), d.signed(q.Better.Rise.Mean) + ", " + d.signed(q.Than.Rise.Mean)}
+}
+
 // A Count is the number of claims with a verdict.
 type Count struct {
-	Verdict Verdict
+	Verdict statistics.Verdict
 	Claims  int
 }
 
 // Counts sums up the claims, the best verdict first.
-func (r Report) Counts() []Count {
-	counts := []Count{{Verdict: Contradicted}, {Verdict: Inconclusive}, {Verdict: Supported}}
-	for _, c := range r.Claims {
-		counts[c.Verdict().rank()].Claims++
+func (r Report) Counts() (counts []Count) {
+	for _, verdict := range slices.Backward(statistics.Verdicts) {
+		counts = append(counts, Count{verdict, len(Filter(r.Claims, func(c Claim) bool { return c.Verdict() == verdict }))})
 	}
-	slices.Reverse(counts)
 	return counts
 }

@@ -88,7 +88,7 @@ func notes(rows []Row) []string {
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
 	notes = append(notes, DepartureNotes(rows)...)
 	add(Row.Misfits, MisfitMark+" Its "+text.MisfitNote+". They settle no claim.")
-	add(Row.StillRising, "‡ The dev score of at least one seed was still rising when training ended.")
+	add(Row.StillRising, "‡ Its dev score was clearly still rising when training ended. Claims allow for that.")
 	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precisions(rows)))
 	add(Row.HasPublished, `"published" figures are the authors', and were not measured here.`)
 	return notes

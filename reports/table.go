@@ -42,14 +42,11 @@ func newTable(logged runlog.Table) Table {
 		Columns: logged.Columns, Judges: logged.Judges, Hash: logged.Hash, Published: logged.Published,
 	}
 	for _, source := range logged.Rows {
-		row := Row{Row: source}
+		row := Row{Row: source, Learning: learningOf(source)}
 		for _, column := range logged.Columns {
 			row.Cells = append(row.Cells, newCell(source, column, logged.Published))
 		}
 		for _, run := range source.Runs {
-			if len(run.Dev) > 0 {
-				row.Learning = append(row.Learning, learningOf(run.Dev))
-			}
 			t.Failures = append(t.Failures, failures(source.System, run)...)
 		}
 		t.Rows, t.Failures = append(t.Rows, row), append(t.Failures, trialFailures(source)...)

@@ -31,3 +31,20 @@ func TestDetailsOfARatioThatCanBeUndefined(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestInstancesOfOneRecordAreResampledTogether(t *testing.T) {
+	var test []corpus.Instance
+	assessment := runlog.Assessment{Scores: map[string]float64{"sum": 10}}
+	for i := range 20 {
+		test = append(test, corpus.Instance{Input: corpus.Input{Record: corpus.Record{{Value: fmt.Sprint(i % 2)}}, Reference: corpus.Sentence{fmt.Sprint(i)}}})
+		assessment.Verdicts = append(assessment.Verdicts, experiments.Verdict{Stats: []float64{float64(i % 2)}})
+	}
+	AddDetails(&assessment, []experiments.Score{{Name: "sum", Value: func(sum []float64) float64 { return sum[0] }}}, corpus.Describe, test)
+	seen := map[float64]bool{}
+	for _, sum := range assessment.Details["sum"].Resampled {
+		seen[sum] = true
+	}
+	if diff := cmp.Diff(map[float64]bool{0: true, 10: true, 20: true}, seen); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -104,7 +104,7 @@ func (p *Plan) rowOf(entry spec.Entry, t *table) (row, error) {
 	if entry.Points != nil {
 		return p.contestRow(entry, t)
 	}
-	runs, err := p.runsOf(entry, t, p.Spec.Seeds)
+	runs, err := p.runsOf(entry, t, p.Spec.SeedsOf(t.data.Name, entry.Name))
 	return row{entry: entry, runs: runs}, err
 }
 
@@ -208,4 +208,16 @@ func (r *run) label() string {
 		label += fmt.Sprintf(" seed %d", *r.Seed)
 	}
 	return label
+}
+
+// Has says whether the plan has a run, or the trials that will choose it anew.
+func (p *Plan) Has(id string) bool {
+	for _, t := range p.tables {
+		for _, row := range t.rows {
+			if slices.ContainsFunc(row.runs, func(r *run) bool { return r.id == id || r.vacant && r.entry.Name == p.known[id].System }) {
+				return true
+			}
+		}
+	}
+	return false
 }

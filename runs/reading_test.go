@@ -23,14 +23,16 @@ func TestOutputsOfTheReleaseAreScoredAgainOnlyIfTheyWereNotTokens(t *testing.T) 
 		}
 		l.must(l.run("{use: toy}"))
 		l.equal(100.0, l.logged()["toy"].Scores["content"])
+		details := l.logged()["toy"].Details
 		db, err := sql.Open("sqlite3", filepath.Join(l.log.Dir(), "runs.db"))
 		l.must(err)
-		_, err = db.ExecContext(t.Context(), `UPDATE runs SET misfit = NULL`)
+		_, err = db.ExecContext(t.Context(), `UPDATE runs SET misfit = NULL; UPDATE scores SET resampled = x''`)
 		l.must(err)
 		l.must(db.Close())
 		l.must(l.run("{use: toy}"))
 		l.equal([]int{0, want}, []int{len(l.did(runs.RunSystem)), len(l.did(runs.ScoreRun))})
 		l.equal(0, len(l.pending("{use: toy}")))
+		l.equal(details, l.logged()["toy"].Details) // They have been resampled anew.
 	}
 }
 

@@ -15,7 +15,9 @@ import (
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A formerFileUser can list the files that the first release took it to depend on.
@@ -63,7 +65,8 @@ func (r *run) formerFiles() ([]string, error) {
 }
 
 // adopt does for the release's finished runs what is now done when a run ends: it seals
-// their fits, and reads their outputs. The scores of any that were not tokens, or hold decimals that
+// their fits, resamples their scores by subject, and reads their outputs.
+// The scores of any that were not tokens, or hold decimals that
 // the extractor passed over, are dropped, to be made again.
 func (p *Plan) adopt(ctx context.Context, log *runlog.Log) error {
 	for _, k := range p.known {
@@ -77,7 +80,11 @@ func (p *Plan) adopt(ctx context.Context, log *runlog.Log) error {
 				return err
 			}
 		}
-		reading := runlog.Read{Run: k.ID}
+		resamplings, err := p.resample(ctx, log, k.ID, data)
+		if err != nil {
+			return err
+		}
+		reading := runlog.Read{Run: k.ID, Resamplings: resamplings}
 		if !method.Tokenized {
 			outputs, err := log.Outputs(ctx, k.ID)
 			if err != nil {
@@ -92,4 +99,22 @@ func (p *Plan) adopt(ctx context.Context, log *runlog.Log) error {
 		}
 	}
 	return nil
+}
+
+func (p *Plan) resample(ctx context.Context, log *runlog.Log, run string, data *corpus.Dataset) (all []runlog.Resampling, _ error) {
+	stored, err := log.Stats(ctx, run)
+	for _, s := range stored {
+		m := slices.IndexFunc(p.catalog.Metrics, func(m experiments.Metric) bool { return m.Name == s.Metric && m.Version == s.Version })
+		if m < 0 || err != nil {
+			continue
+		}
+		sums, whole := statistics.Resample(bySubject(s.Stats, data.Task, data.Test)), make([]float64, len(s.Stats[0]))
+		for _, stats := range s.Stats {
+			floats.Add(whole, stats)
+		}
+		for _, score := range p.catalog.Metrics[m].Scores {
+			all = append(all, runlog.Resampling{Signature: s.Signature, Score: score.Name, Resampled: values(score, sums, score.Value(whole))})
+		}
+	}
+	return all, err
 }

@@ -158,7 +158,7 @@ func (row row) logged() runlog.Row {
 	e := row.runs[0].entry // the winner's, if there is a contest
 	logged := runlog.Row{
 		System: e.Name, Family: e.Family, Block: e.Block, Swept: row.entry.Swept, Control: e.Control,
-		NeedsReferenceRecord: e.Method.NeedsReferenceRecord, Departures: e.Departures,
+		NeedsReferenceRecord: e.Method.NeedsReferenceRecord, Departures: e.Departures, OneDraw: e.OneDraw,
 	}
 	for _, r := range row.runs {
 		loggedRun := &runlog.Run{

@@ -34,7 +34,7 @@ func (p *Plan) contestRow(entry spec.Entry, t *table) (row, error) {
 	}
 	c, vacancy := &contest{}, identity{Kind: entry.Method.Name, Version: entry.Method.Version, Data: t.data.Hash}
 	for _, point := range entry.Points {
-		trials, err := p.trialsOf(point.For(t.size), entry.Name, t, p.Spec.Seeds)
+		trials, err := p.trialsOf(point.For(t.size), entry.Name, t, p.Spec.SeedsOf(t.data.Name, entry.Name))
 		if err != nil {
 			return row{}, err
 		}
@@ -120,7 +120,7 @@ func (p *Plan) meanOnDev(trials []*run) float64 {
 func (p *Plan) keptSeeds(c *contest) (seeds []uint64) {
 	recipe := c.points[0].runs[0].recipe()
 	for _, k := range p.known {
-		if k.Recipe == recipe && k.System != "" && k.Seed != nil && !slices.Contains(p.Spec.Seeds, *k.Seed) {
+		if k.Recipe == recipe && k.System != "" && k.Seed != nil && !slices.ContainsFunc(c.points[0].runs, func(r *run) bool { return seedOf(r.Seed) == *k.Seed }) {
 			seeds = append(seeds, *k.Seed)
 		}
 	}

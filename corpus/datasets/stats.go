@@ -1,10 +1,7 @@
 package datasets
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
@@ -79,11 +76,7 @@ func splitStats(split string, instances, tokens int, sentenceLength float64, typ
 func findOverlaps(d *corpus.Dataset) []Overlap {
 	pair := func(in corpus.Instance) string { return corpus.PairKey(in.Record, in.Sentence) }
 	sentence := func(in corpus.Instance) string { return corpus.PairKey(nil, in.Sentence) }
-	record := func(in corpus.Instance) string {
-		return corpus.PairKey(slices.SortedFunc(slices.Values(in.Record), func(a, b corpus.Tuple) int {
-			return cmp.Or(strings.Compare(a.Type, b.Type), strings.Compare(a.Value, b.Value), strings.Compare(a.Entity, b.Entity))
-		}), nil)
-	}
+	record := func(in corpus.Instance) string { return d.Task.Subject(in.Input) }
 	referencePair := func(in corpus.Instance) string { return corpus.PairKey(in.ReferenceRecord, in.Reference) }
 	reference := func(in corpus.Instance) string { return corpus.PairKey(nil, in.Reference) }
 

@@ -76,11 +76,9 @@ var spaced = strings.NewReplacer("_", " ", "⟨", "", "⟩", "").Replace
 
 // Text returns a system's answer as ordinary text. What is ordinary already stays as it is.
 func (c Convention) Text(in corpus.Instance, s corpus.Sentence) string {
-	switch {
-	case len(in.Answers) > 0 && slices.Equal(s, in.Sentence):
-		return in.Answers[0]
-	case in.ReferenceText != "" && slices.Equal(s, in.Reference):
-		return in.ReferenceText
+	switch written, ok := asWritten(in, s); {
+	case ok:
+		return written
 	case !c.showsTokens(s.String()):
 		return s.String() // Ordinary text has stray spaces too, and sacreBLEU would heed them.
 	case c.showsTokens(in.ReferenceText) && (in.Answers == nil || c.showsTokens(in.Answers[0])):
@@ -97,7 +95,18 @@ func (c Convention) showsTokens(text string) bool {
 
 // Shown is [Convention.Text] for people, who are never shown tokens.
 func (c Convention) Shown(in corpus.Instance, s corpus.Sentence) string {
-	return c.like(in.ReferenceText, corpus.Fields(c.Text(in, s)))
+	if written, ok := asWritten(in, s); ok {
+		s = corpus.Fields(written)
+	}
+	return c.like(in.ReferenceText, s)
+}
+
+// asWritten returns the text of an instance's own answer or reference, if s is its tokens.
+func asWritten(in corpus.Instance, s corpus.Sentence) (string, bool) {
+	if len(in.Answers) > 0 && slices.Equal(s, in.Sentence) {
+		return in.Answers[0], true
+	}
+	return in.ReferenceText, in.ReferenceText != "" && slices.Equal(s, in.Reference)
 }
 
 // WithText returns an instance that has its ordinary text, which is written from its tokens

@@ -15,6 +15,8 @@ type Claim struct {
 	Metrics []string `json:"metrics"`
 	// Datasets is empty for all.
 	Datasets []string `json:"datasets,omitempty"`
+	// Margins has, by score, the least gain that would matter. The published change stands in for one that is left out.
+	Margins map[string]float64 `json:"margins,omitempty"`
 }
 
 // readClaims replaces the inherited claims. An empty list drops them.
@@ -39,7 +41,8 @@ func (l *loader) readClaim(n node) (c Claim, err error) {
 		return n.label()
 	}
 	err = n.read(into("says", &c.Says, node.label), listInto("better", &c.Better, system), listInto("than", &c.Than, system),
-		listInto("metrics", &c.Metrics, named(l.claimedScore)), listInto("datasets", &c.Datasets, l.datasetName))
+		listInto("metrics", &c.Metrics, named(l.claimedScore)), listInto("datasets", &c.Datasets, l.datasetName),
+		into("margin", &c.Margins, c.readMargins))
 	if err == nil && (c.Says == "" || c.Better == nil || c.Than == nil || c.Metrics == nil) {
 		err = n.errorf(`a claim needs "says", "better", "than" and "metrics"`)
 	}
@@ -47,6 +50,31 @@ func (l *loader) readClaim(n node) (c Claim, err error) {
 		err = n.errorf("the system %q is on both sides of the claim", c.Better[i])
 	}
 	return c, err
+}
+
+// readMargins reads one number for all the claim's scores, or one for each of some.
+func (c *Claim) readMargins(n node) (map[string]float64, error) {
+	margins := map[string]float64{}
+	var readers []reader
+	for _, name := range c.Metrics {
+		readers = append(readers, reader{name, func(n node) error {
+			var margin float64
+			if n.decode(&margin) != nil || margin <= 0 {
+				return n.errorf("a margin is a number above 0, in the score's own units")
+			}
+			margins[name] = margin
+			return nil
+		}})
+	}
+	if n.kind == mapNode {
+		return margins, n.read(readers...)
+	}
+	for _, r := range readers {
+		if err := r.read(n); err != nil {
+			return nil, err
+		}
+	}
+	return margins, nil
 }
 
 // claimedScore also accepts a dataset's usual score that this program lacks, as

@@ -37,6 +37,8 @@ type Spec struct {
 	// Vectors is nil unless the spec names a file of word vectors.
 	Vectors *corpus.WordVectors
 	Seeds   []uint64
+	// Seedings are added by a command, not by a file.
+	Seedings []Seeding
 	// Columns is empty where each dataset reports its usual scores.
 	Columns   []Column
 	Precision experiments.Precision
@@ -65,6 +67,8 @@ type Entry struct {
 	// Control, if not empty, is asked of every test input. Entries that differ in
 	// nothing else share one training.
 	Control corpus.Control
+	// OneDraw marks a single run of a system that may be random.
+	OneDraw bool
 	// Points is nil unless the entry stands for the best of them on dev. It then has the first one's settings.
 	Points []Entry
 

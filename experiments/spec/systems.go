@@ -197,6 +197,9 @@ func (e *Entry) resolve() error {
 	if d, ok := system.(experiments.Variant); ok {
 		e.Departures = d.Departures()
 	}
+	if d, ok := system.(interface{ IsOneDraw() bool }); ok {
+		e.OneDraw = d.IsOneDraw()
+	}
 	if v, ok := system.(experiments.Validator); ok {
 		err = v.Validate()
 	}

@@ -25,6 +25,9 @@ type Estimate struct {
 	// SD is the sample deviation over seeds, or zero for a single run.
 	SD float64
 
+	// Rise is what longer training may yet do to Mean.
+	Rise Rise
+
 	seeds     float64
 	resampled []float64 // the mean over seeds, on each bootstrap test set
 	// private is the part of the variance of resampled that comes from seeds
@@ -75,24 +78,50 @@ type Difference struct {
 // degrees of freedom.
 func Compare(a, b Estimate) Difference {
 	sampling := gapVariance(b.resampled, a.resampled)
-	shared := max(0, sampling-a.private-b.private)
-	seeds, uncertainty := 0.0, shared*shared/(Resamples-1)
-	for _, e := range []Estimate{a, b} {
-		if v := e.SD * e.SD / e.seeds; e.seeds > 1 {
-			seeds, uncertainty = seeds+v, uncertainty+v*v/(e.seeds-1)
-		}
-	}
-	change, total := b.Mean-a.Mean, shared+seeds
-	d := Difference{Change: change, Low: change, High: change, SeedError: math.Sqrt(seeds), SamplingError: math.Sqrt(sampling)}
-	if uncertainty > 0 {
-		t := distuv.StudentsT{Sigma: math.Sqrt(total), Nu: total * total / uncertainty}
-		margin := t.Quantile(1 - Level/2)
-		d.Low, d.High, d.P = change-margin, change+margin, 2*t.CDF(-math.Abs(change))
-	}
+	seeds := a.seedVariance().plus(b.seedVariance())
+	change, total := b.Mean-a.Mean, sharedVariance(a, b).plus(seeds)
+	margin := total.margin(Level / 2)
+	d := Difference{Change: change, Low: change - margin, High: change + margin, SeedError: math.Sqrt(seeds.value), SamplingError: math.Sqrt(sampling)}
 	if change == 0 {
 		d.P = 1
+	} else if total.uncertainty > 0 {
+		d.P = 2 * total.student().CDF(-math.Abs(change))
 	}
 	return d
+}
+
+// A spread is an estimated variance. Its uncertainty is the sum, over its parts, of each
+// part's square over its degrees of freedom.
+type spread struct{ value, uncertainty float64 }
+
+func newSpread(variance, freedom float64) spread {
+	if freedom <= 0 {
+		return spread{}
+	}
+	return spread{variance, variance * variance / freedom}
+}
+
+func (s spread) plus(t spread) spread {
+	return spread{s.value + t.value, s.uncertainty + t.uncertainty}
+}
+
+func (s spread) student() distuv.StudentsT {
+	return distuv.StudentsT{Sigma: math.Sqrt(s.value), Nu: s.value * s.value / s.uncertainty}
+}
+
+// margin is the error that is passed, in one direction, with some chance.
+func (s spread) margin(chance float64) float64 {
+	if s.uncertainty == 0 {
+		return 0
+	}
+	return s.student().Quantile(1 - chance)
+}
+
+func (e Estimate) seedVariance() spread { return newSpread(e.SD*e.SD/e.seeds, e.seeds-1) }
+
+// sharedVariance is what the test set adds to that of a difference, however many seeds there are.
+func sharedVariance(a, b Estimate) spread {
+	return newSpread(max(0, gapVariance(b.resampled, a.resampled)-a.private-b.private), Resamples-1)
 }
 
 func gapVariance(a, b []float64) float64 {

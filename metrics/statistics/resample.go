@@ -3,7 +3,7 @@
 //
 // [Resample] scores one run on many bootstrap test sets, which are the same for
 // every run. [Compare] then pairs the results of any two systems, and [Holm]
-// corrects for asking several questions.
+// corrects for asking several questions. A [Question] gives a claim its verdict.
 package statistics
 
 import (
@@ -16,8 +16,8 @@ import (
 // pair only as long as this number and the draws stay as they are.
 const Resamples = 1000
 
-// Resample sums per-sentence statistics over each bootstrap test set. The draws
-// depend on the number of sentences alone.
+// Resample sums statistics over each bootstrap test set. Each row is a unit that is drawn
+// whole, such as all the sentences about one record. The draws depend on their number alone.
 func Resample(stats [][]float64) (sums [][]float64) {
 	if len(stats) == 0 {
 		return nil

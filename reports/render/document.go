@@ -4,7 +4,6 @@ package render
 import (
 	"context"
 	"io"
-	"strings"
 
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/reports/study"
@@ -78,11 +77,7 @@ func (r Report) write(w io.Writer, d document) error {
 	for _, e := range r.Evaluations {
 		writeEvaluation(d, e)
 	}
-	if len(r.Claims) > 0 {
-		d.heading(2, "Claims")
-		d.grid(r.verdicts())
-		d.print(reports.ClaimsNote)
-	}
+	Claims{r.Report}.write(d)
 	return d.flush(w)
 }
 
@@ -105,32 +100,4 @@ func signatures(judges []runlog.Judge) []string {
 		all[i] = judge.Signature
 	}
 	return all
-}
-
-const untried = "no dataset here reports its scores"
-
-// verdicts lays out each claim on each dataset, with the test that decides it.
-func (r Report) verdicts() reports.Grid {
-	g := reports.Grid{Header: []string{"Claim", "Verdict", "Weakest comparison", reports.ChangeHeader}, TextWidths: []int{22, 24, 23}}
-	for _, c := range r.Claims {
-		if len(c.Trials) == 0 {
-			g.AddFields([]reports.Field{{Text: c.Says}, {Text: string(reports.Inconclusive), Aside: untried}})
-		}
-		says := c.Says
-		for _, trial := range c.Trials {
-			test := trial.Weakest()
-			change := reports.Field{Text: test.Text()}
-			if test.Lack == "" {
-				change.Aside = "p " + reports.PText(test.P)
-			}
-			g.AddFields([]reports.Field{
-				{Text: says},
-				{Text: trial.Dataset + ": " + string(test.Verdict()), Aside: strings.TrimSuffix(trial.Tally()+"; "+test.Reason(), "; ")},
-				{Text: test.String()},
-				change,
-			})
-			says = ""
-		}
-	}
-	return g
 }

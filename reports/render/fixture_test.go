@@ -130,7 +130,7 @@ func logged(t *testing.T) (*runlog.Log, runlog.Experiment) {
 		return runlog.Row{System: "net dim=" + dim, Family: "net", Block: "Ours", Swept: []spec.Setting{{Key: "dim", Value: []byte(dim)}}}
 	}
 	f.add(runlog.Row{System: "rule", Block: "Reference baselines", NeedsReferenceRecord: true}, `{}`, f.right(50))
-	f.add(runlog.Row{System: "transformer+copy+cover", Block: "Ours"}, `{}`, f.right(44, 5, 9), f.right(45, 9, 5), f.right(46, 9, 9))
+	f.add(runlog.Row{System: "transformer+copy+cover", Block: "Ours"}, `{}`, f.right(44, 87, 90), f.right(45, 87.1, 90), f.right(46, 86.9, 90))
 	f.add(runlog.Row{System: "short", Block: "Ours"}, `{}`, f.right(25), failed, planned)
 	f.add(runlog.Row{System: "broken", Block: "Ours"}, `{}`, planned, failed)
 	f.add(runlog.Row{System: "waiting", Block: "Ours"}, `{}`, planned)

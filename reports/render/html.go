@@ -31,7 +31,7 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"parts":          func(name string) []string { return strings.SplitAfter(name, "+") }, // where a narrow page may break it
 	"claimsNote":     func() string { return reports.ClaimsNote },
 	"comparisonNote": func() string { return comparisonNote },
-	"untried":        func() string { return untried },
+	"settleNote":     func() string { return reports.SettleNote },
 }).ParseFS(assets, "page/*.html"))
 
 // asset returns one of our own files, to be inlined as it is.

@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"html"
 	"io"
 	"os"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -50,7 +52,7 @@ func TestTextAndPageSayTheSame(t *testing.T) {
 		contains(t, squeezed(shown),
 			"rule † 100.00 100.00", "Ours transformer+copy+cover ‡ 90.00±2.00", "published 74.35±1.22 short 50.00", "1/3 seeds",
 			"broken failed", "waiting pending", "short seed 2 failed: panic: boom broken", "Recall↑", "Perplexity↓", "12 of 17 runs",
-			"transformer+copy+cover 200 200, 100, 100 9.0‡, 9.0, 9.0", "recall 88.2", "judge|version:1", "bfloat16",
+			"transformer+copy+cover 200 200, 200, 200 90.0, 90.0, 90.0", "recall 88.2", "judge|version:1", "bfloat16",
 			"Width helps", "Data: supported", "+60.00 [+", "Ours is smaller.", "</script><b>", "50% & _x_")
 		if strings.Contains(shown, "Elsewhere") {
 			t.Error("another dataset's caveat is shown")
@@ -167,24 +169,24 @@ func TestVerdicts(t *testing.T) {
 	_, e := logged(t)
 	for _, c := range []struct {
 		better, than, metrics string
-		verdict               reports.Verdict
+		verdict               statistics.Verdict
 		reason                string
 	}{
-		{"net dim=5", "net dim=3", "Recall", reports.Supported, ""},
-		{"rule", "net dim=3", "Recall", reports.Supported, ""},
-		{"net dim=3", "net dim=5", "Perplexity", reports.Supported, ""},
-		{"net dim=3", "net dim=5", "Recall", reports.Contradicted, ""},
-		{"net dim=5", "net dim=3,short", "Recall,Perplexity", reports.Contradicted, ""},
-		{"net dim=5", "net dim=5", "Recall", reports.Inconclusive, "within chance"},
-		{"transformer+copy+cover", "net dim=3", "Recall", reports.Inconclusive, "transformer+copy+cover was still learning"},
-		{"net dim=5", "net dim=3,short", "Recall", reports.Inconclusive, "short has unfinished runs"},
-		{"net dim=5", "waiting", "Recall", reports.Inconclusive, "waiting has unfinished runs"},
-		{"net dim=5", awkward, "Recall", reports.Inconclusive, awkward + " has only one seed"},
-		{"net", "rule", "Recall", reports.Inconclusive, "net is not in the table"},
+		{"net dim=5", "net dim=3", "Recall", statistics.Supported, ""},
+		{"rule", "net dim=3", "Recall", statistics.Supported, ""},
+		{"net dim=3", "net dim=5", "Perplexity", statistics.Supported, ""},
+		{"net dim=3", "net dim=5", "Recall", statistics.Contradicted, ""},
+		{"net dim=5", "net dim=3,short", "Recall,Perplexity", statistics.Contradicted, ""},
+		{"net dim=5", "net dim=5", "Recall", statistics.Inconclusive, `the change is too small to tell from none; give the claim a "margin"`},
+		{"transformer+copy+cover", "net dim=3", "Recall", statistics.Supported, ""},
+		{"net dim=5", "net dim=3,short", "Recall", statistics.Inconclusive, "short has unfinished runs"},
+		{"net dim=5", "waiting", "Recall", statistics.Inconclusive, "waiting has unfinished runs"},
+		{"net dim=5", awkward, "Recall", statistics.Inconclusive, awkward + " has only one seed"},
+		{"net", "rule", "Recall", statistics.Inconclusive, "net is not in the table"},
 	} {
 		e.Claims = []spec.Claim{{Better: []string{c.better}, Than: strings.Split(c.than, ","), Metrics: strings.Split(c.metrics, ",")}}
 		claim := summarize(e).Claims[0]
-		if verdict, reason := claim.Verdict(), claim.Trials[0].Weakest().Reason(); verdict != c.verdict || reason != c.reason {
+		if verdict, reason := claim.Verdict(), claim.Trials[0].Reason(); verdict != c.verdict || reason != c.reason {
 			t.Errorf("%v: got %s, %q", c, verdict, reason)
 		}
 	}
@@ -197,13 +199,14 @@ func TestClaimsAreCorrectedAndKeptToTheirDatasets(t *testing.T) {
 	}
 	e.Claims = []spec.Claim{claim(nil, "Recall"), claim([]string{"d"}, "Recall", "Verbatim"), claim([]string{"other"}, "Recall")}
 	r := summarize(e)
-	if alone, among := r.Claims[0].Trials[0].Tests[0].P, r.Claims[1].Trials[0].Tests[0].P; alone <= 0 || among != 2*alone {
-		t.Errorf("p is %v alone, and %v as one of two", alone, among)
+	// One comparison can sink a claim, but all must support it.
+	if alone, among := r.Claims[0].Trials[0].Tests[0], r.Claims[1].Trials[0].Tests[0]; among.High <= alone.High || among.Low != alone.Low {
+		t.Errorf("the bounds are %s alone, and %s as one of two", alone.Text(), among.Text())
 	}
-	if got := r.Claims[2].Verdict(); got != reports.Inconclusive {
+	if got := r.Claims[2].Verdict(); got != statistics.Inconclusive {
 		t.Errorf("a claim about another dataset is %s", got)
 	}
-	contains(t, written(t, r.WriteMarkdown), untried)
+	contains(t, written(t, r.WriteMarkdown), "it is about other, which this experiment does not run")
 }
 
 func TestCompareRefusesOtherSignatures(t *testing.T) {
@@ -287,5 +290,39 @@ func TestSlices(t *testing.T) {
 	if diff := cmp.Diff([]point{{1, 52}, {2, 48}}, short.sliceMeans("Recall", "record_length")) +
 		cmp.Diff([]point{{0, 52}, {1, 48}}, short.sliceMeans("Recall", "unshared_types")); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestUnfinishedLearningCountsOnlyAsFarAsItCouldMatter(t *testing.T) {
+	f := newFixture(t, testSize)
+	seeds := func(right int, dev ...float64) []func(string) {
+		return slices.Repeat([]func(string){f.right(right, dev...)}, 3)
+	}
+	f.add(runlog.Row{System: "learner"}, "{}", seeds(testSize/2, 70, 76, 79.5, 82, 84, 85.5)...)
+	f.add(runlog.Row{System: "close"}, "{}", seeds(testSize*6/10)...)
+	f.add(runlog.Row{System: "same"}, "{}", seeds(testSize*6/10)...)
+	f.add(runlog.Row{System: "far"}, "{}", seeds(testSize)...)
+	f.add(runlog.Row{System: "file", OneDraw: true}, "{}", f.right(testSize))
+	f.table.Rows[4].Runs[0].Seed = nil
+	f.table.Published = []spec.Figure{{System: "close", Score: "Recall", Mean: 64}, {System: "same", Score: "Recall", Mean: 60}}
+	e := f.save(runlog.Experiment{})
+	for _, c := range []struct {
+		better, than string
+		margin       float64
+		want         string
+	}{
+		{"far", "learner", 0, "supported"},
+		{"learner", "far", 0, "contradicted"},
+		{"close", "learner", 0, "inconclusive: longer training could change it"},
+		{"close", "same", 0, "no effect"}, // by the published change
+		{"same", "close", 0, "inconclusive: the change is too small"},
+		{"same", "close", 1, "no effect"},
+		{"file", "close", 0, "inconclusive: file is one file of outputs"},
+	} {
+		e.Claims = []spec.Claim{{Better: []string{c.better}, Than: []string{c.than}, Metrics: []string{"Recall"}, Margins: map[string]float64{"Recall": c.margin}}}
+		trial := summarize(e).Claims[0].Trials[0]
+		if got := fmt.Sprint(trial.Weakest().Verdict, ": ", trial.Reason()); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%v: got %s, from %s", c, got, trial.Weakest().Text())
+		}
 	}
 }

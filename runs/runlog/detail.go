@@ -1,6 +1,9 @@
 package runlog
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // A Detail is a run's score on other sets of sentences than the whole test split.
 // It is worked out when the run is scored, since only the metric knows how
@@ -41,4 +44,34 @@ func (l *Log) SentenceScores(ctx context.Context, run string, c Column) ([]float
 	err := l.each(ctx, `SELECT sentences FROM scores WHERE (run, metric, version, signature, name) = (?, ?, ?, ?, ?)`,
 		[]any{run, c.Metric, c.Version, c.Signature, c.Name}, []any{asFloats(&scores)}, func() {})
 	return scores, err
+}
+
+// A Resampling is a stored score on the bootstrap's test sets.
+type Resampling struct {
+	Signature, Score string
+	Resampled        []float64
+}
+
+// StoredStats are what one judge has made of each sentence of a run.
+type StoredStats struct {
+	Scoring
+	Signature string
+	Stats     [][]float64
+}
+
+// Stats returns those of all a run's scorings.
+func (l *Log) Stats(ctx context.Context, run string) (all []StoredStats, err error) {
+	var (
+		s       = StoredStats{Scoring: Scoring{Run: run}}
+		packed  []byte
+		damaged error
+	)
+	err = l.each(ctx, `SELECT metric, version, signature, stats FROM scorings WHERE run = ? AND stats IS NOT NULL`, []any{run},
+		[]any{&s.Metric, &s.Version, &s.Signature, &packed}, func() {
+			if damaged == nil {
+				s.Stats, damaged = unpack[[]float64](packed, nil)
+				all = append(all, s)
+			}
+		})
+	return all, cmp.Or(err, damaged)
 }

@@ -51,11 +51,19 @@ type Read struct {
 	Misfit bool
 	// Differently says that their tokens are not those that were scored.
 	Differently bool
+	// Resamplings replace those of its scores.
+	Resamplings []Resampling
 }
 
 func (r Read) write(b *batch) {
-	if b.changes(`UPDATE runs SET misfit = ? WHERE id = ? AND misfit IS NULL`, r.Misfit, r.Run) && r.Differently {
+	if !b.changes(`UPDATE runs SET misfit = ? WHERE id = ? AND misfit IS NULL`, r.Misfit, r.Run) {
+		return
+	}
+	if r.Differently {
 		b.exec(`DELETE FROM scorings WHERE run = ?`, r.Run)
+	}
+	for _, s := range r.Resamplings {
+		b.exec(`UPDATE scores SET resampled = ? WHERE (run, signature, name) = (?, ?, ?)`, asFloats(&s.Resampled), r.Run, s.Signature, s.Score)
 	}
 }
 

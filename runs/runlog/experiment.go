@@ -59,8 +59,10 @@ type Row struct {
 	Swept                 []spec.Setting
 	Control               corpus.Control
 	NeedsReferenceRecord  bool
-	Departures            []string
-	Runs                  []*Run
+	// OneDraw marks a single run of a system that may be random.
+	OneDraw    bool
+	Departures []string
+	Runs       []*Run
 	// Points, whose runs are on dev, compete for the row. Its own runs are those of the Chosen
 	// one on test, and until there is one they only hold its places.
 	Points []Row
@@ -103,9 +105,9 @@ func (l *Log) list(b *batch, e Experiment) {
 		position := 0
 		for row, pointOf := range t.listed {
 			for _, r := range row.Runs {
-				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID, asJSON(&row.Departures),
-					pointOf, row.Chosen)
+					pointOf, row.Chosen, row.OneDraw)
 				position++
 			}
 		}
@@ -184,10 +186,10 @@ func (r tableReader) rows(ctx context.Context) error {
 		pointOf, cause string
 	)
 	return r.log.each(ctx, `
-		SELECT system, family, block, swept, needs_reference_record, departures, point_of, chosen, error, `+runColumns+`
+		SELECT system, family, block, swept, needs_reference_record, departures, point_of, chosen, one_draw, error, `+runColumns+`
 		FROM experiment_runs JOIN runs ON id = run
 		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
-		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &pointOf, &row.Chosen, &cause}, run.fields()...),
+		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &pointOf, &row.Chosen, &row.OneDraw, &cause}, run.fields()...),
 		func() {
 			if r.runs[run.ID] == nil {
 				r.runs[run.ID] = new(run)
@@ -259,12 +261,14 @@ func (r tableReader) judges(ctx context.Context) error {
 
 func (r tableReader) dev(ctx context.Context) error {
 	var id string
-	p := Point{Source: FromDev, Curve: Overall}
-	return r.log.each(ctx, `SELECT work, step, value FROM curves WHERE work`+ofTable+` AND source = ? AND name = ? ORDER BY rowid`,
-		slices.Concat(r.key, []any{p.Source, p.Curve}), []any{&id, &p.Update, &p.Value},
+	p := Point{Source: FromDev}
+	return r.log.each(ctx, `SELECT work, name, step, value FROM curves WHERE work`+ofTable+` AND source = ? ORDER BY rowid`,
+		slices.Concat(r.key, []any{p.Source}), []any{&id, &p.Curve, &p.Update, &p.Value},
 		func() {
-			if run := r.run(id); run.State == Done {
+			if run := r.run(id); run.State == Done && p.Curve == Overall {
 				run.Dev = append(run.Dev, p)
+			} else if run.State == Done {
+				run.DevParts = append(run.DevParts, p)
 			}
 		})
 }

@@ -47,6 +47,8 @@ type Run struct {
 	Details map[string]Detail // by score
 	// Dev is the overall dev score at each checkpoint of a finished run.
 	Dev []Point
+	// DevParts has the scores that those are made of.
+	DevParts []Point
 	// DevScore is the overall score of a finished run OnDev.
 	DevScore float64
 }

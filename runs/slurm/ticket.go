@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -23,9 +24,10 @@ const ticketFile = "ticket.json"
 // A Request is what a command line says of a plan. Its paths are relative to the
 // working folder, which a job shares with the command that submitted it.
 type Request struct {
-	Spec   string
-	Set    []string
-	Device experiments.Device
+	Spec     string
+	Set      []string
+	Seedings []spec.Seeding
+	Device   experiments.Device
 }
 
 // A Ticket tells a Slurm job what to do.

@@ -26,6 +26,8 @@ type system struct {
 	File string `json:"file"`
 	// ReferenceRecord owns up that whatever wrote the sentences saw x′.
 	ReferenceRecord bool `json:"reference_record"`
+	// Deterministic says that it would write the same with any seed.
+	Deterministic bool `json:"deterministic,omitzero"`
 }
 
 func (s *system) Validate() error {
@@ -45,6 +47,9 @@ func (s *system) Locate(setting, dir string) {
 func (s *system) Declare() (deterministic, needsReferenceRecord bool) {
 	return !strings.Contains(s.File, "{seed}"), s.ReferenceRecord
 }
+
+// IsOneDraw says that the file shows nothing of how its system varies with the seed.
+func (s *system) IsOneDraw() bool { return !s.Deterministic && !strings.Contains(s.File, "{seed}") }
 
 func (s *system) path(dataset string, seed uint64) string {
 	return strings.NewReplacer("{dataset}", dataset, "{seed}", strconv.FormatUint(seed, 10)).Replace(s.File)

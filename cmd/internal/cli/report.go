@@ -11,13 +11,21 @@ import (
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-var writers = map[string]func(render.Report, io.Writer) error{
-	"text": render.Report.WriteText, "md": render.Report.WriteMarkdown, "latex": render.Report.WriteLaTeX,
-	"csv": render.Report.WriteCSV, "json": render.Report.WriteJSON,
+// A part is a report, or some of one.
+type part interface {
+	WriteText(io.Writer) error
+	WriteMarkdown(io.Writer) error
+	WriteLaTeX(io.Writer) error
+	WriteCSV(io.Writer) error
+	WriteJSON(io.Writer) error
+}
+
+var writers = map[string]func(part, io.Writer) error{
+	"text": part.WriteText, "md": part.WriteMarkdown, "latex": part.WriteLaTeX, "csv": part.WriteCSV, "json": part.WriteJSON,
 }
 
 func (a Program) reportCommand() *cobra.Command {
-	format := "text"
+	format, shown := "text", "all"
 	c := &cobra.Command{
 		Use:     "report NAME",
 		Short:   "Show an experiment's results so far, from the log",
@@ -25,6 +33,7 @@ func (a Program) reportCommand() *cobra.Command {
 		Args:    oneArgument,
 	}
 	choiceFlag(c, "format", &format, "html writes the page and prints its path", "text", "html", "md", "latex", "csv", "json")
+	choiceFlag(c, "part", &shown, "what to show, in any format but html", "all", "scores", "claims")
 	return a.onResults(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		if format == "html" {
 			page := newPublisher(ctx, log, args[0])
@@ -37,6 +46,12 @@ func (a Program) reportCommand() *cobra.Command {
 		report, err := render.Read(ctx, log, args[0])
 		if err != nil {
 			return err
+		}
+		switch shown {
+		case "claims":
+			return writers[format](render.Claims{Report: report.Report}, c.OutOrStdout())
+		case "scores":
+			report.Claims, report.Evaluations = nil, nil
 		}
 		return writers[format](report, c.OutOrStdout())
 	})

@@ -60,6 +60,11 @@ func (a Program) newInvocation(c *cobra.Command, o runOptions) (*invocation, err
 			return nil, fmt.Errorf("--only: %w", err)
 		}
 	}
+	if o.settle {
+		if err := j.settle(c.Context(), s); err != nil {
+			return nil, err
+		}
+	}
 	if j.folders.Cache, err = cacheDir(); err != nil {
 		return nil, err
 	}
@@ -72,12 +77,18 @@ func (a Program) newInvocation(c *cobra.Command, o runOptions) (*invocation, err
 		return nil, err
 	}
 	j.limits = local.LimitsOn(j.machine, o.jobs, o.threads)
-	j.plan, err = a.plan(c.Context(), j.stderr, s, j.machine)
+	if j.plan, err = a.plan(c.Context(), j.stderr, s, j.machine); err == nil && o.settle {
+		err = j.checkSettling(c.Context())
+	}
 	return j, err
 }
 
 func (a Program) load(r slurm.Request) (*spec.Spec, error) {
-	return spec.Load(r.Spec, a.Catalog, r.Set...)
+	s, err := spec.Load(r.Spec, a.Catalog, r.Set...)
+	if err == nil {
+		s.Seedings = r.Seedings
+	}
+	return s, err
 }
 
 func (a Program) plan(ctx context.Context, stderr io.Writer, s *spec.Spec, machine runs.Machine) (*runs.Plan, error) {
@@ -237,12 +248,12 @@ func (j *invocation) follow(ctx context.Context, steps []*runs.Step, page publis
 }
 
 type runOptions struct {
-	out             string
-	jobs, threads   int
-	only            []string
-	dryRun, replace bool
-	request         slurm.Request
-	cluster         clusterOptions
+	out                     string
+	jobs, threads           int
+	only                    []string
+	dryRun, replace, settle bool
+	request                 slurm.Request
+	cluster                 clusterOptions
 }
 
 func (a Program) runCommand() *cobra.Command {
@@ -276,6 +287,9 @@ func (a Program) runCommand() *cobra.Command {
 	deviceFlag(c, &o.request.Device)
 	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work and estimate its time")
 	c.Flags().BoolVar(&o.replace, "replace", false, "make the experiment this plan and nothing more, even if another spec has its name")
+	c.Flags().BoolVar(&o.settle, "settle", false, "run just the further seeds that the open claims ask for")
+	c.MarkFlagsMutuallyExclusive("settle", "only")
+	c.MarkFlagsMutuallyExclusive("settle", "replace")
 	o.cluster.addFlags(c)
 	return c
 }

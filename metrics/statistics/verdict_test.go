@@ -1,0 +1,134 @@
+package statistics_test
+
+import (
+	"flag"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/ctrltext/ctrltext/metrics/statistics"
+)
+
+var trials = flag.Int("trials", 150, "how many experiments to simulate in each world")
+
+// A world is two systems, the second of which is ahead by gain at its budget.
+type world struct {
+	name         string
+	gain, margin float64
+	// seedSD is that of a run's true score, and recordSD that of a system's luck with one record.
+	seedSD, recordSD float64
+	// toCome is what each system gains if it is trained to the horizon. A power of 0 is a
+	// straight line in the logarithm, and a higher one levels off.
+	toCome        [2]float64
+	power         float64
+	jitter, drift float64 // the sd of a checkpoint's dev score, and its correlation with the last
+	// An experimenter adds seeds one by one, from the first number to the second, until the verdict is firm.
+	seeds [2]int
+}
+
+const records, rowsEach = 60, 3
+
+// curve has 9 checkpoints, as the default budget does.
+func (w world) curve(r *rand.Rand, system int) (curve []statistics.Checkpoint) {
+	shape := func(share float64) float64 { return math.Log(share) }
+	if w.power > 0 {
+		shape = func(share float64) float64 { return 1 - math.Pow(share, -w.power) }
+	}
+	noise := r.NormFloat64()
+	for update := 700; update <= 1500; update += 100 {
+		noise = w.drift*noise + math.Sqrt(1-w.drift*w.drift)*r.NormFloat64()
+		curve = append(curve, statistics.Checkpoint{Update: update, Score: w.toCome[system]*shape(float64(update)/1500)/shape(statistics.Horizon) + w.jitter*noise})
+	}
+	return curve
+}
+
+func (w world) verdict(r *rand.Rand) statistics.Verdict {
+	most := w.seeds[1]
+	// A record's rows share its luck, so they are summed before they are drawn.
+	stats, curves := make([][]float64, records), [2][][]statistics.Checkpoint{}
+	truths := make([]float64, 2*most)
+	for run := range truths {
+		truths[run], curves[run/most] = float64(run/most)*w.gain+w.seedSD*r.NormFloat64(), append(curves[run/most], w.curve(r, run/most))
+	}
+	scores := make([]float64, 2*most)
+	for i := range stats {
+		luck := [2]float64{w.recordSD * r.NormFloat64(), w.recordSD * r.NormFloat64()}
+		for run, truth := range truths {
+			sum := rowsEach*(truth+luck[run/most]) + math.Sqrt(rowsEach)*r.NormFloat64()
+			stats[i], scores[run] = append(stats[i], sum/(records*rowsEach)), scores[run]+sum/(records*rowsEach)
+		}
+	}
+	runs := make([]statistics.Run, 2*most)
+	for _, sums := range statistics.Resample(stats) {
+		for run, sum := range sums {
+			runs[run] = statistics.Run{Score: scores[run], Resampled: append(runs[run].Resampled, sum)}
+		}
+	}
+	for n := w.seeds[0]; ; n++ {
+		a, b := statistics.Summarize(runs[:n]), statistics.Summarize(runs[most:][:n])
+		a.Rise, b.Rise = statistics.RiseOf(curves[0][:n]), statistics.RiseOf(curves[1][:n])
+		if v := (statistics.Question{Than: a, Better: b, Margin: w.margin, Among: 1}).Answer().Verdict; v != statistics.Inconclusive || n == most {
+			return v
+		}
+	}
+}
+
+func (w world) rates() map[statistics.Verdict]float64 {
+	r, rates := rand.New(rand.NewPCG(1, 2)), map[statistics.Verdict]float64{}
+	for range *trials {
+		rates[w.verdict(r)] += 1 / float64(*trials)
+	}
+	return rates
+}
+
+// Each world lies on the edge of a verdict's truth, where it is most often wrong. A verdict is
+// right only if it holds both at the budget and at the horizon.
+func TestFirmVerdictsAreSeldomWrong(t *testing.T) {
+	three, added := [2]int{3, 3}, [2]int{2, 10}
+	if *trials > 1000 {
+		added[1] = statistics.MostSeeds
+	}
+	for _, w := range []world{
+		{name: "seeds alone", seedSD: 1, seeds: three},
+		{name: "clustered instances", seedSD: 0.1, recordSD: 5, seeds: three},
+		{name: "noisy flat curves", seedSD: 0.5, recordSD: 2, jitter: 0.7, drift: 0.5, seeds: three},
+		{name: "the loser catches up", gain: 4, toCome: [2]float64{4, 0}, seedSD: 0.3, jitter: 0.7, drift: 0.5, seeds: three},
+		{name: "the winner catches up", gain: -4, toCome: [2]float64{0, 4}, seedSD: 0.3, jitter: 0.7, drift: 0.5, seeds: three},
+		{name: "both climb", gain: 4, toCome: [2]float64{8, 4}, seedSD: 0.1, jitter: 0.7, drift: 0.5, seeds: three},
+		{name: "they cross", gain: 8, toCome: [2]float64{4, -4}, seedSD: 0.1, jitter: 0.7, drift: 0.5, seeds: three},
+		{name: "added seeds, they cross", gain: 8, toCome: [2]float64{4, -4}, seedSD: 0.1, jitter: 0.7, drift: 0.5, seeds: added},
+		{name: "both level off", gain: 2, toCome: [2]float64{3, 1}, power: 1, seedSD: 0.3, jitter: 0.7, seeds: three},
+		{name: "the winner declines", gain: 2, toCome: [2]float64{0, -2}, seedSD: 0.3, jitter: 0.7, seeds: three},
+		{name: "a gain at the margin", gain: 2, margin: 2, seedSD: 1, seeds: three},
+		{name: "a gain that grows to the margin", margin: 3, toCome: [2]float64{0, 3}, seedSD: 0.3, jitter: 0.7, drift: 0.5, seeds: three},
+		{name: "added seeds", seedSD: 1, seeds: added},
+		{name: "added seeds at the margin", gain: 1.5, margin: 1.5, seedSD: 1, seeds: added},
+		{name: "added seeds, catching up", gain: 4, toCome: [2]float64{4, 0}, seedSD: 0.3, recordSD: 1, jitter: 0.7, drift: 0.5, seeds: added},
+	} {
+		t.Run(w.name, func(t *testing.T) {
+			t.Parallel()
+			later, rates := w.gain+w.toCome[1]-w.toCome[0], w.rates()
+			t.Logf("%s %.3f", w.name, []float64{rates[statistics.Supported], rates[statistics.Contradicted], rates[statistics.NoEffect]})
+			for verdict, wrong := range map[statistics.Verdict]bool{
+				statistics.Supported: min(w.gain, later) <= 0, statistics.Contradicted: max(w.gain, later) >= 0, statistics.NoEffect: max(w.gain, later) >= w.margin,
+			} {
+				if chance := 2 * math.Sqrt(statistics.Level/float64(*trials)); wrong && rates[verdict] > statistics.Level+chance {
+					t.Errorf("%q is wrong %.1f%% of the time", verdict, 100*rates[verdict])
+				}
+			}
+		})
+	}
+}
+
+func TestClearCasesGetFirmVerdicts(t *testing.T) {
+	rising := world{toCome: [2]float64{1, 1}, power: 1, seedSD: 0.5, recordSD: 1, jitter: 0.4, seeds: [2]int{3, 3}}
+	for _, c := range []struct {
+		gain, margin float64
+		want         statistics.Verdict
+	}{{8, 0, statistics.Supported}, {-8, 0, statistics.Contradicted}, {0, 7, statistics.NoEffect}} {
+		rising.gain, rising.margin = c.gain, c.margin
+		if rate := rising.rates()[c.want]; rate < 0.9 {
+			t.Errorf("a gain of %v is %q %.0f%% of the time", c.gain, c.want, 100*rate)
+		}
+	}
+}
