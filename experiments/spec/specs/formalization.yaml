@@ -34,6 +34,7 @@ claims:
     better: poster-no-predictor/high
     than: poster-no-predictor/mid
     metrics: readability
+    margin: 0.015 # the poster's gap with the predictor
     datasets: [formalization]
   - says: The predictor helps at the mid level
     better: poster/mid
