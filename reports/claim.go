@@ -70,6 +70,7 @@ func newClaim(claim spec.Claim, tables []Table) Claim {
 	}
 	// Those not measured yet count too, so that no verdict is lost as runs finish.
 	for _, test := range all {
+		test.question.Same = claim.Same
 		test.decide(len(all))
 	}
 	switch {

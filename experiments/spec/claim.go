@@ -17,6 +17,8 @@ type Claim struct {
 	Datasets []string `json:"datasets,omitempty"`
 	// Margins has, by score, the least gain that would matter. The published change stands in for one that is left out.
 	Margins map[string]float64 `json:"margins,omitempty"`
+	// Same claims instead that the systems do not differ.
+	Same bool `json:"same,omitempty"`
 }
 
 // readClaims replaces the inherited claims. An empty list drops them.
@@ -42,7 +44,7 @@ func (l *loader) readClaim(n node) (c Claim, err error) {
 	}
 	err = n.read(into("says", &c.Says, node.label), listInto("better", &c.Better, system), listInto("than", &c.Than, system),
 		listInto("metrics", &c.Metrics, named(l.claimedScore)), listInto("datasets", &c.Datasets, l.datasetName),
-		into("margin", &c.Margins, c.readMargins))
+		into("margin", &c.Margins, c.readMargins), reader{"same", c.readSame})
 	if err == nil && (c.Says == "" || c.Better == nil || c.Than == nil || c.Metrics == nil) {
 		err = n.errorf(`a claim needs "says", "better", "than" and "metrics"`)
 	}
@@ -50,6 +52,16 @@ func (l *loader) readClaim(n node) (c Claim, err error) {
 		err = n.errorf("the system %q is on both sides of the claim", c.Better[i])
 	}
 	return c, err
+}
+
+func (c *Claim) readSame(n node) error {
+	if n.decode(&c.Same) != nil {
+		return n.errorf("expected true or false")
+	}
+	if c.Same && len(c.Margins) < len(c.Metrics) {
+		return n.errorf(`a claim that systems are the same needs a "margin" for each of its metrics`)
+	}
+	return nil
 }
 
 // readMargins reads one number for all the claim's scores, or one for each of some.

@@ -14,7 +14,7 @@ func TestClaimsAreInheritedOrReplaced(t *testing.T) {
 	write(t, "parent.yaml", claimant+"  - {says: Nets win, better: net, than: [plain, human], metrics: recall, datasets: b}")
 	write(t, "swept.yaml", "extends: parent.yaml\nsystems: [{name: net, sweep: {dim: [1, 2]}}]")
 	write(t, "modest.yaml", "extends: parent.yaml\nclaims: []")
-	want := []Claim{{"Nets win", []string{"net"}, []string{"plain", "human"}, []string{"recall"}, []string{"b"}, nil}}
+	want := []Claim{{"Nets win", []string{"net"}, []string{"plain", "human"}, []string{"recall"}, []string{"b"}, nil, false}}
 	if diff := cmp.Diff(want, mustLoad(t, "swept.yaml").Claims); diff != "" {
 		t.Error(diff)
 	}

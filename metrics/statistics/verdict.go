@@ -28,6 +28,8 @@ type Question struct {
 	LowerIsBetter bool
 	// Margin is the least gain that would matter. At 0 any would, so there is no verdict of no effect.
 	Margin float64
+	// Same asks instead whether the two are alike: it is supported by no effect either way, and contradicted by any.
+	Same bool
 	// Among counts the comparisons of the claim.
 	Among int
 }
@@ -65,10 +67,20 @@ func (q Question) with(seeds float64, total spread) Answer {
 	// A claim needs every comparison to be supported, but any one can sink it. So only the
 	// bound that sinks it is corrected for their number.
 	chance := chanceAt(max(a.seeds, b.seeds))
-	least, most = least-total.margin(chance), most+total.margin(chance/float64(max(q.Among, 1)))
+	sinking := chance / float64(max(q.Among, 1))
+	if q.Same {
+		chance, sinking = sinking/2, sinking/2
+	}
+	least, most = least-total.margin(chance), most+total.margin(sinking)
 
 	answer := Answer{Inconclusive, least, most}
 	switch {
+	case q.Same && (least > 0 || most < 0):
+		answer.Verdict = Contradicted
+	case q.Same:
+		if max(-least, most) < q.Margin {
+			answer.Verdict = Supported
+		}
 	case least > 0:
 		answer.Verdict = Supported
 	case most < 0:

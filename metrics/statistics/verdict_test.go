@@ -132,3 +132,17 @@ func TestClearCasesGetFirmVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestAClaimOfSameness(t *testing.T) {
+	seeds := func(mean float64) statistics.Estimate {
+		return statistics.Summarize([]statistics.Run{{Score: mean - 0.1}, {Score: mean}, {Score: mean + 0.1}})
+	}
+	for _, c := range []struct {
+		change, margin float64
+		want           statistics.Verdict
+	}{{0, 1, statistics.Supported}, {-0.2, 0.3, statistics.Inconclusive}, {0.6, 2, statistics.Contradicted}, {-0.6, 2, statistics.Contradicted}} {
+		if got := (statistics.Question{Than: seeds(0), Better: seeds(c.change), Margin: c.margin, Same: true}).Answer(); got.Verdict != c.want {
+			t.Errorf("%v: got %v", c, got)
+		}
+	}
+}

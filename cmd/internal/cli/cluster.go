@@ -38,7 +38,7 @@ func (o *clusterOptions) addFlags(c *cobra.Command) {
 	flags.BoolVar(&o.detach, "detach", false, "Slurm: submit the jobs, and do not wait")
 	flags.StringVar(&o.Partition, "partition", "", "Slurm: the partition (default: the cluster's)")
 	flags.StringVar(&o.Time, "time", "", "Slurm: the time limit, after which a job is requeued and resumes (default: the partition's)")
-	flags.StringVar(&o.Memory, "mem", "", "Slurm: each job's memory, such as 8G (default: from the systems' footprints)")
+	flags.StringVar(&o.Memory, "mem", "", "Slurm: each job's memory, such as 8G (default: from a short probe)")
 	flags.IntVar(&o.Limit, "array-limit", 0, "Slurm: the most jobs of one array that run at once (default: no limit)")
 	flags.StringVar(&o.Gres, "gres", "", "Slurm: what a GPU job asks for in place of --gpus=1, such as gpu:a100:1")
 	flags.StringArrayVar(&o.Extra, "sbatch", nil, "Slurm: one more `argument` for sbatch, as in --sbatch=--account=lab")

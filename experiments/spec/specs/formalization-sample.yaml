@@ -10,18 +10,19 @@ systems:
   - {use: skyline, block: Reference rows}
   - {use: sampler, block: No network}
   - {use: mueller, with: {latent: 16, radius: 4}, block: Latent revision}
-  # These train for less, only to keep the sample quick. In formalization both designs have one budget.
-  - {name: poster, use: with-predictor, with: {additions: [], updates: 300}, block: The poster's design}
-  - {name: poster-no-predictor, use: no-predictor, with: {additions: [], updates: 300}, block: The poster's design}
-  - {name: poster-one-shot, use: one-shot, with: {additions: [], updates: 300}, block: The poster's design}
+  - {name: poster, use: with-predictor, with: {additions: []}, block: The poster's design}
+  - {name: poster-no-predictor, use: no-predictor, with: {additions: []}, block: The poster's design}
+  - {name: poster-one-shot, use: one-shot, with: {additions: []}, block: The poster's design}
   - {use: with-predictor, block: With our additions}
   - {use: no-predictor, block: With our additions}
   - {use: one-shot, block: With our additions}
 claims:
   - {says: The mid level is more formal than the input, better: poster/mid, than: copy, metrics: readability}
   - {says: The high level is more formal than the mid level, better: poster/high, than: poster/mid, metrics: readability}
-  - says: Contrary to the poster, it is so without the predictor too
+  - says: Without the predictor, the two levels come out the same
+    same: true
     better: poster-no-predictor/high
     than: poster-no-predictor/mid
     metrics: readability
+    margin: 0.015
 study: {rank: [copy, poster/mid, poster/high], instances: 20, raters: 3, seed: 1}

@@ -29,8 +29,8 @@ claims:
     better: poster/high
     than: poster/mid
     metrics: [readability, flesch_kincaid]
-  # The poster finds the two the same, so it is the verdict "no effect" that agrees with it.
-  - says: Contrary to the poster, the high level is more formal than the mid level without the predictor too
+  - says: Without the predictor, the two levels come out the same
+    same: true
     better: poster-no-predictor/high
     than: poster-no-predictor/mid
     metrics: readability
