@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -139,6 +141,8 @@ func TestDivergenceIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	copy(data[len(data)-400:], bytes.Repeat([]byte{0xff}, 400)) // NaNs among the word embeddings
+	// Without their checksums, they are not taken for damage.
+	data = regexp.MustCompile(`":"[0-9a-f]{8,}"`).ReplaceAllFunc(data, func(sum []byte) []byte { return fmt.Appendf(nil, `%-*s`, len(sum), `":""`) })
 	if err := os.WriteFile(state, data, 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ import (
 // ClaimsNote explains the verdicts.
 const ClaimsNote = "A claim is supported if all its comparisons favour it, and contradicted if any goes against it. " +
 	"It has no effect if some comparison's bounds hold zero, and exclude the gain that would matter: its margin, which by default is the published change. " +
-	"Changes are in the score's own units. Their bounds allow for the seeds, the test set, and what training three times as long might change. " +
+	"Changes are in the score's own units. Their bounds allow for the seeds, the test set, and what the dev curves say that training three times as long might change, which the page calls a system's trend. " +
 	"Each of those three verdicts is wrong at most 5% of the time, even if seeds are added until it appears."
 
 // BoundsHeader heads the change of a [Test].
@@ -179,11 +179,20 @@ func (t *Test) parts() []string {
 		return make([]string, 4)
 	}
 	d, q := t.Decimals, t.question
+	trend := func(r statistics.Rise) string {
+		switch {
+		case r == statistics.Rise{}:
+			return "no curve"
+		case r.IsEitherWay():
+			return "±" + d.Text(r.Mean)
+		}
+		return d.signed(r.Mean)
+	}
 	margin := None
 	if q.Margin > 0 {
 		margin = d.Text(q.Margin)
 	}
-	return []string{margin, d.Text(t.SeedError), d.Text(t.SamplingError), d.signed(q.Better.Rise.Mean) + ", " + d.signed(q.Than.Rise.Mean)}
+	return []string{margin, d.Text(t.SeedError), d.Text(t.SamplingError), trend(q.Better.Rise) + ", " + trend(q.Than.Rise)}
 }
 
 // A Count is the number of claims with a verdict.

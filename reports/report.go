@@ -88,6 +88,8 @@ func notes(rows []Row) []string {
 	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
 	notes = append(notes, DepartureNotes(rows)...)
 	add(Row.Misfits, MisfitMark+" Its "+text.MisfitNote+". They settle no claim.")
+	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.ByRow }) },
+		`Some scores were resampled row by row, which narrows their intervals where rows share a record. "ctrltext run" corrects that, and trains nothing for it.`)
 	add(Row.StillRising, "‡ Its dev score was clearly still rising when training ended. Claims allow for that.")
 	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precisions(rows)))
 	add(Row.HasPublished, `"published" figures are the authors', and were not measured here.`)

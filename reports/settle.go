@@ -24,13 +24,16 @@ func (t Trial) open() []*Test {
 // firm verdict, were its figures to stay. It is 0 if none would do. It may put a question in another way first.
 func (t Trial) seedsToSettle(recast func(statistics.Question) statistics.Question) int {
 	var futures []func(int) statistics.Answer
-	for _, test := range t.open() {
+	if t.open() == nil {
+		return 0
+	}
+	for _, test := range t.Tests {
 		if test.doubt != "" {
 			return 0
 		}
 		futures = append(futures, recast(test.question).Foresee())
 	}
-	for seeds := 2; seeds <= statistics.MostSeeds && futures != nil; seeds++ {
+	for seeds := 2; seeds <= statistics.MostSeeds; seeds++ {
 		worst := statistics.Supported
 		for _, future := range futures {
 			worst = statistics.Verdicts[min(rank(worst), rank(future(seeds).Verdict))]
@@ -89,9 +92,9 @@ func (t Trial) Reason() string {
 	case t.seedsToSettle(levelled) > 0:
 		return "longer training could change it; raise the budget of all its systems"
 	case slices.ContainsFunc(open, func(test *Test) bool { return test.Margin() == 0 }):
-		return `the change is too small to tell from none; give the claim a "margin"`
+		return `it needs more test instances, and with no margin it cannot be "no effect"`
 	}
-	return fmt.Sprintf("even %d seeds would not settle it; it needs more test instances, or a wider margin", statistics.MostSeeds)
+	return "it needs more test instances"
 }
 
 // Unsettled returns the seeds that the open claims ask of each row, those that it has included.

@@ -210,14 +210,10 @@ func (r *run) label() string {
 	return label
 }
 
-// Has says whether the plan has a run, or the trials that will choose it anew.
+// Has says whether the plan has a run, on test or on dev.
 func (p *Plan) Has(id string) bool {
-	for _, t := range p.tables {
-		for _, row := range t.rows {
-			if slices.ContainsFunc(row.runs, func(r *run) bool { return r.id == id || r.vacant && r.entry.Name == p.known[id].System }) {
-				return true
-			}
-		}
-	}
-	return false
+	has := func(r row) bool { return slices.ContainsFunc(r.runs, func(r *run) bool { return r.id == id }) }
+	return slices.ContainsFunc(p.tables, func(t *table) bool {
+		return slices.ContainsFunc(t.rows, func(r row) bool { return has(r) || r.contest != nil && slices.ContainsFunc(r.contest.points, has) })
+	})
 }

@@ -26,7 +26,7 @@ func (o Outputs) checkPlain() error {
 	case json.Unmarshal([]byte(lines[0]), &first) == nil && first.isInput():
 		return o.errorOn(1, errExported)
 	case isJSON(strings.Join(lines, "\n")) || 2*count(lines, isJSON) > len(lines):
-		return o.errorOn(1, errors.New(`this is JSON, not sentences; name the file .jsonl, with {"id": …, "sentence": …} on each line`))
+		return o.errorOn(1, errors.New(`this is JSON, not sentences; remove any quotes around them, or name the file .jsonl, with {"id": …, "sentence": …} on each line`))
 	case areNumbered(lines) || areNumbered(lines[1:]) || 2*count(lines, ownID.MatchString) > len(lines):
 		return o.errorOn(1, errors.New("the lines have ids; remove them, or name the file .csv or .tsv and give it the header id,sentence"))
 	}

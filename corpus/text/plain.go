@@ -81,10 +81,15 @@ func (c Convention) Text(in corpus.Instance, s corpus.Sentence) string {
 		return written
 	case !c.showsTokens(s.String()):
 		return s.String() // Ordinary text has stray spaces too, and sacreBLEU would heed them.
-	case c.showsTokens(in.ReferenceText) && (in.Answers == nil || c.showsTokens(in.Answers[0])):
-		return s.String() // The dataset was written as tokens.
+	case c.wasTokens(in):
+		return s.String()
 	}
 	return c.like(in.ReferenceText, s)
+}
+
+// wasTokens reports whether an instance was written as tokens.
+func (c Convention) wasTokens(in corpus.Instance) bool {
+	return c.showsTokens(in.ReferenceText) && (in.Answers == nil || c.showsTokens(in.Answers[0]))
 }
 
 func (c Convention) showsTokens(text string) bool {
@@ -95,8 +100,8 @@ func (c Convention) showsTokens(text string) bool {
 
 // Shown is [Convention.Text] for people, who are never shown tokens.
 func (c Convention) Shown(in corpus.Instance, s corpus.Sentence) string {
-	if written, ok := asWritten(in, s); ok {
-		s = corpus.Fields(written)
+	if written, ok := asWritten(in, s); ok && !c.wasTokens(in) {
+		return written
 	}
 	return c.like(in.ReferenceText, s)
 }

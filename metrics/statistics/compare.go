@@ -43,7 +43,8 @@ func Summarize(runs []Run) Estimate {
 		scores[i] = run.Score
 		floats.AddScaled(e.resampled, 1/e.seeds, run.Resampled)
 	}
-	if len(runs) == 1 {
+	// A mean of equal scores would differ from them by its rounding, which could pass for a gain.
+	if slices.Min(scores) == slices.Max(scores) {
 		e.Mean = scores[0]
 		return e
 	}

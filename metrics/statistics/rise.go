@@ -43,7 +43,8 @@ func RiseOf(curves [][]Checkpoint) Rise {
 		start, slope := stat.LinearRegression(x, y, nil, false)
 		squares, n := 0.0, float64(len(x))
 		for i := range x {
-			squares += math.Pow(y[i]-start-slope*x[i], 2)
+			residual := y[i] - start - slope*x[i]
+			squares += residual * residual
 		}
 		rises, variances, freedoms = append(rises, slope), append(variances, squares/max(n-2, 1)/((n-1)*variance(x))), append(freedoms, n-2)
 	}
@@ -60,6 +61,9 @@ func RiseOf(curves [][]Checkpoint) Rise {
 
 // EitherWay returns the rise of a score that moves some factor as far, in a direction that is not known.
 func (r Rise) EitherWay(factor float64) Rise {
+	if r == (Rise{}) {
+		return r
+	}
 	return Rise{math.Abs(r.Mean * factor), r.variance * factor * factor, r.freedom, true}
 }
 
@@ -71,7 +75,13 @@ func (r Rise) reach() (down, up float64) {
 	return max(-r.Mean, 0), max(r.Mean, 0)
 }
 
-func (r Rise) spread(seeds float64) spread { return newSpread(r.variance/seeds, r.freedom*seeds) }
+// spread is that of the mean rise. All seeds share one dev sample, so past a few, more of them tell little.
+func (r Rise) spread(seeds float64) spread {
+	return newSpread(r.variance/min(seeds, UsualSeeds), r.freedom*seeds)
+}
+
+// IsEitherWay says that Mean is only how far the score may move.
+func (r Rise) IsEitherWay() bool { return r.eitherWay }
 
 // Bounds holds, with 95% confidence, the line's rise for the mean of some seeds.
 func (r Rise) Bounds(seeds int) (low, high float64) {

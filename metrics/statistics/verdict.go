@@ -1,5 +1,9 @@
 package statistics
 
+import (
+	"math"
+)
+
 // A Verdict is what the results say of a claim.
 type Verdict string
 
@@ -50,13 +54,13 @@ func (q Question) Foresee() func(seeds int) Answer {
 	return func(seeds int) Answer { return q.with(float64(seeds), shared) }
 }
 
-func (q Question) with(seeds float64, total spread) Answer {
-	a, b := q.Than, q.Better
+func (q Question) with(seeds float64, shared spread) Answer {
+	a, b, training := q.Than, q.Better, spread{}
 	for _, e := range []*Estimate{&a, &b} {
 		if e.seeds > 1 {
 			e.seeds = max(e.seeds, seeds)
 		}
-		total = total.plus(e.seedVariance()).plus(e.Rise.spread(e.seeds))
+		training = training.plus(e.seedVariance()).plus(e.Rise.spread(e.seeds))
 	}
 	aDown, aUp := a.Rise.reach()
 	bDown, bUp := b.Rise.reach()
@@ -66,12 +70,16 @@ func (q Question) with(seeds float64, total spread) Answer {
 	}
 	// A claim needs every comparison to be supported, but any one can sink it. So only the
 	// bound that sinks it is corrected for their number.
-	chance := chanceAt(max(a.seeds, b.seeds))
-	sinking := chance / float64(max(q.Among, 1))
+	supporting, sinking := Level/2, Level/2/float64(max(q.Among, 1))
 	if q.Same {
-		chance, sinking = sinking/2, sinking/2
+		supporting, sinking = sinking/2, sinking/2
 	}
-	least, most = least-total.margin(chance), most+total.margin(sinking)
+	// The two sources get their own margins (Banerjee, 1960). Pooled, seeds that lie close by luck would
+	// borrow the test set's degrees of freedom. And only the seeds differ from one look to the next.
+	margin := func(chance float64) float64 {
+		return math.Hypot(shared.margin(chance), training.margin(chance*priceOfLooking(max(a.seeds, b.seeds))))
+	}
+	least, most = least-margin(supporting), most+margin(sinking)
 
 	answer := Answer{Inconclusive, least, most}
 	switch {
@@ -94,11 +102,14 @@ func (q Question) with(seeds float64, total spread) Answer {
 	return answer
 }
 
-// chanceAt is how often a bound may be wrong at some number of seeds. Looks that lie close
-// together mostly err together, so these come to less than the [Level] in all.
-func chanceAt(seeds float64) float64 {
-	if seeds == UsualSeeds || seeds == 1 {
-		return Level / 2
+// priceOfLooking scales the chance that a bound may be wrong at some number of seeds. Looks that
+// lie close together mostly err together, so all those at other numbers err less than the usual one.
+func priceOfLooking(seeds float64) float64 {
+	switch seeds {
+	case 1, UsualSeeds:
+		return 1
+	case 2:
+		return 0.1
 	}
-	return Level / 5 * min(1, UsualSeeds/seeds)
+	return 0.4 * UsualSeeds / seeds
 }

@@ -9,19 +9,22 @@ import (
 	"github.com/ctrltext/ctrltext/metrics/statistics"
 )
 
-var trials = flag.Int("trials", 150, "how many experiments to simulate in each world")
+var trials = flag.Int("trials", 100, "how many experiments to simulate in each world")
 
 // A world is two systems, the second of which is ahead by gain at its budget.
 type world struct {
 	name         string
 	gain, margin float64
-	// seedSD is that of a run's true score, and recordSD that of a system's luck with one record.
-	seedSD, recordSD float64
+	// seedSD is that of a run's true score. A system's luck is either with the whole test set, which is
+	// quick to simulate, or with each of its records.
+	seedSD, testSD, recordSD float64
+	fixedRival               bool // The first system is deterministic.
 	// toCome is what each system gains if it is trained to the horizon. A power of 0 is a
 	// straight line in the logarithm, and a higher one levels off.
 	toCome        [2]float64
 	power         float64
 	jitter, drift float64 // the sd of a checkpoint's dev score, and its correlation with the last
+	devSD         float64 // of an error in the first system's rise that all its seeds share
 	// An experimenter adds seeds one by one, from the first number to the second, until the verdict is firm.
 	seeds [2]int
 }
@@ -29,7 +32,7 @@ type world struct {
 const records, rowsEach = 60, 3
 
 // curve has 9 checkpoints, as the default budget does.
-func (w world) curve(r *rand.Rand, system int) (curve []statistics.Checkpoint) {
+func (w world) curve(r *rand.Rand, rise float64) (curve []statistics.Checkpoint) {
 	shape := func(share float64) float64 { return math.Log(share) }
 	if w.power > 0 {
 		shape = func(share float64) float64 { return 1 - math.Pow(share, -w.power) }
@@ -37,46 +40,78 @@ func (w world) curve(r *rand.Rand, system int) (curve []statistics.Checkpoint) {
 	noise := r.NormFloat64()
 	for update := 700; update <= 1500; update += 100 {
 		noise = w.drift*noise + math.Sqrt(1-w.drift*w.drift)*r.NormFloat64()
-		curve = append(curve, statistics.Checkpoint{Update: update, Score: w.toCome[system]*shape(float64(update)/1500)/shape(statistics.Horizon) + w.jitter*noise})
+		curve = append(curve, statistics.Checkpoint{Update: update, Score: rise*shape(float64(update)/1500)/shape(statistics.Horizon) + w.jitter*noise})
 	}
 	return curve
 }
 
-func (w world) verdict(r *rand.Rand) statistics.Verdict {
+// runs returns those of both systems, one after the other.
+func (w world) runs(r *rand.Rand) []statistics.Run {
 	most := w.seeds[1]
-	// A record's rows share its luck, so they are summed before they are drawn.
-	stats, curves := make([][]float64, records), [2][][]statistics.Checkpoint{}
-	truths := make([]float64, 2*most)
-	for run := range truths {
-		truths[run], curves[run/most] = float64(run/most)*w.gain+w.seedSD*r.NormFloat64(), append(curves[run/most], w.curve(r, run/most))
+	runs, luck := make([]statistics.Run, 2*most), w.testSD*r.NormFloat64()
+	for i := range runs {
+		if i >= most || !w.fixedRival {
+			runs[i].Score = w.seedSD * r.NormFloat64()
+		}
+		if runs[i].Resampled = make([]float64, 2); i >= most {
+			runs[i].Score += w.gain + luck
+			runs[i].Resampled[0] = w.testSD * math.Sqrt2
+		}
 	}
-	scores := make([]float64, 2*most)
+	if w.recordSD == 0 {
+		return runs
+	}
+	// A record's rows share its luck, so they are summed before they are drawn.
+	stats := make([][]float64, records)
 	for i := range stats {
 		luck := [2]float64{w.recordSD * r.NormFloat64(), w.recordSD * r.NormFloat64()}
-		for run, truth := range truths {
-			sum := rowsEach*(truth+luck[run/most]) + math.Sqrt(rowsEach)*r.NormFloat64()
-			stats[i], scores[run] = append(stats[i], sum/(records*rowsEach)), scores[run]+sum/(records*rowsEach)
+		for run := range runs {
+			stats[i] = append(stats[i], (rowsEach*luck[run/most]+math.Sqrt(rowsEach)*r.NormFloat64())/(records*rowsEach))
+			runs[run].Score, runs[run].Resampled = runs[run].Score+stats[i][run], nil
 		}
 	}
-	runs := make([]statistics.Run, 2*most)
 	for _, sums := range statistics.Resample(stats) {
 		for run, sum := range sums {
-			runs[run] = statistics.Run{Score: scores[run], Resampled: append(runs[run].Resampled, sum)}
+			runs[run].Resampled = append(runs[run].Resampled, sum)
 		}
 	}
-	for n := w.seeds[0]; ; n++ {
+	return runs
+}
+
+func (w world) verdict(r *rand.Rand) statistics.Verdict {
+	runs, most := w.runs(r), w.seeds[1]
+	var curves [2][][]statistics.Checkpoint
+	seeming := [2]float64{w.toCome[0] + w.devSD*r.NormFloat64(), w.toCome[1]}
+	for n := 1; ; n++ {
+		for system := 0; system < 2 && w.jitter > 0; system++ {
+			curves[system] = append(curves[system], w.curve(r, seeming[system]))
+		}
+		if n < w.seeds[0] {
+			continue
+		}
 		a, b := statistics.Summarize(runs[:n]), statistics.Summarize(runs[most:][:n])
-		a.Rise, b.Rise = statistics.RiseOf(curves[0][:n]), statistics.RiseOf(curves[1][:n])
+		if w.fixedRival {
+			a = statistics.Summarize(runs[:1])
+		}
+		a.Rise, b.Rise = statistics.RiseOf(curves[0]), statistics.RiseOf(curves[1])
 		if v := (statistics.Question{Than: a, Better: b, Margin: w.margin, Among: 1}).Answer().Verdict; v != statistics.Inconclusive || n == most {
 			return v
 		}
 	}
 }
 
+// trials is many times the usual number in a world that needs neither curves nor a bootstrap.
+func (w world) trials() int {
+	if w.jitter == 0 && w.recordSD == 0 {
+		return 15 * *trials
+	}
+	return *trials
+}
+
 func (w world) rates() map[statistics.Verdict]float64 {
 	r, rates := rand.New(rand.NewPCG(1, 2)), map[statistics.Verdict]float64{}
-	for range *trials {
-		rates[w.verdict(r)] += 1 / float64(*trials)
+	for range w.trials() {
+		rates[w.verdict(r)] += 1 / float64(w.trials())
 	}
 	return rates
 }
@@ -84,10 +119,7 @@ func (w world) rates() map[statistics.Verdict]float64 {
 // Each world lies on the edge of a verdict's truth, where it is most often wrong. A verdict is
 // right only if it holds both at the budget and at the horizon.
 func TestFirmVerdictsAreSeldomWrong(t *testing.T) {
-	three, added := [2]int{3, 3}, [2]int{2, 10}
-	if *trials > 1000 {
-		added[1] = statistics.MostSeeds
-	}
+	three, added := [2]int{3, 3}, [2]int{2, statistics.MostSeeds}
 	for _, w := range []world{
 		{name: "seeds alone", seedSD: 1, seeds: three},
 		{name: "clustered instances", seedSD: 0.1, recordSD: 5, seeds: three},
@@ -103,7 +135,11 @@ func TestFirmVerdictsAreSeldomWrong(t *testing.T) {
 		{name: "a gain that grows to the margin", margin: 3, toCome: [2]float64{0, 3}, seedSD: 0.3, jitter: 0.7, drift: 0.5, seeds: three},
 		{name: "added seeds", seedSD: 1, seeds: added},
 		{name: "added seeds at the margin", gain: 1.5, margin: 1.5, seedSD: 1, seeds: added},
-		{name: "added seeds, catching up", gain: 4, toCome: [2]float64{4, 0}, seedSD: 0.3, recordSD: 1, jitter: 0.7, drift: 0.5, seeds: added},
+		{name: "added seeds, catching up", gain: 4, toCome: [2]float64{4, 0}, seedSD: 0.3, testSD: 0.2, jitter: 0.7, drift: 0.5, devSD: 0.6, seeds: added},
+		{name: "added seeds, a fixed rival", seedSD: 1, fixedRival: true, seeds: added},
+		{name: "added seeds, a fixed rival and a large test set", seedSD: 1, testSD: 0.15, fixedRival: true, seeds: added},
+		{name: "added seeds, a fixed rival and a middling test set", seedSD: 1, testSD: 0.4, fixedRival: true, seeds: added},
+		{name: "added seeds, a small test set", seedSD: 1, testSD: 1.5, seeds: added},
 	} {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()
@@ -112,7 +148,7 @@ func TestFirmVerdictsAreSeldomWrong(t *testing.T) {
 			for verdict, wrong := range map[statistics.Verdict]bool{
 				statistics.Supported: min(w.gain, later) <= 0, statistics.Contradicted: max(w.gain, later) >= 0, statistics.NoEffect: max(w.gain, later) >= w.margin,
 			} {
-				if chance := 2 * math.Sqrt(statistics.Level/float64(*trials)); wrong && rates[verdict] > statistics.Level+chance {
+				if chance := 2 * math.Sqrt(statistics.Level/float64(w.trials())); wrong && rates[verdict] > statistics.Level+chance {
 					t.Errorf("%q is wrong %.1f%% of the time", verdict, 100*rates[verdict])
 				}
 			}
@@ -143,6 +179,16 @@ func TestAClaimOfSameness(t *testing.T) {
 	}{{0, 1, statistics.Supported}, {-0.2, 0.3, statistics.Inconclusive}, {0.6, 2, statistics.Contradicted}, {-0.6, 2, statistics.Contradicted}} {
 		if got := (statistics.Question{Than: seeds(0), Better: seeds(c.change), Margin: c.margin, Same: true}).Answer(); got.Verdict != c.want {
 			t.Errorf("%v: got %v", c, got)
+		}
+	}
+}
+
+func TestEqualScoresShowNoGain(t *testing.T) {
+	for i := range 100 {
+		run := statistics.Run{Score: 0.1 + float64(i)/7}
+		q := statistics.Question{Than: statistics.Summarize([]statistics.Run{run}), Better: statistics.Summarize([]statistics.Run{run, run, run})}
+		if got := q.Answer(); got.Verdict != statistics.Inconclusive {
+			t.Fatalf("%v against itself: got %v", run.Score, got)
 		}
 	}
 }

@@ -177,7 +177,7 @@ func TestVerdicts(t *testing.T) {
 		{"net dim=3", "net dim=5", "Perplexity", statistics.Supported, ""},
 		{"net dim=3", "net dim=5", "Recall", statistics.Contradicted, ""},
 		{"net dim=5", "net dim=3,short", "Recall,Perplexity", statistics.Contradicted, ""},
-		{"net dim=5", "net dim=5", "Recall", statistics.Inconclusive, `the change is too small to tell from none; give the claim a "margin"`},
+		{"net dim=5", "net dim=5", "Recall", statistics.Inconclusive, `it needs more test instances, and with no margin it cannot be "no effect"`},
 		{"transformer+copy+cover", "net dim=3", "Recall", statistics.Supported, ""},
 		{"net dim=5", "net dim=3,short", "Recall", statistics.Inconclusive, "short has unfinished runs"},
 		{"net dim=5", "waiting", "Recall", statistics.Inconclusive, "waiting has unfinished runs"},
@@ -315,7 +315,7 @@ func TestUnfinishedLearningCountsOnlyAsFarAsItCouldMatter(t *testing.T) {
 		{"learner", "far", 0, "contradicted"},
 		{"close", "learner", 0, "inconclusive: longer training could change it"},
 		{"close", "same", 0, "no effect"}, // by the published change
-		{"same", "close", 0, "inconclusive: the change is too small"},
+		{"same", "close", 0, "inconclusive: it needs more test instances"},
 		{"same", "close", 1, "no effect"},
 		{"file", "close", 0, "inconclusive: file is one file of outputs"},
 	} {

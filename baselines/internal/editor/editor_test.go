@@ -107,7 +107,7 @@ func TestEditsGeneratedData(t *testing.T) {
 			})
 			t.Run("style keeps more of the reference", func(t *testing.T) {
 				overlap := func(style float64) float64 {
-					score := metricstest.Prepare(t, metricstest.Named("input_bleu"), nil)
+					score := metricstest.Prepare(t, metricstest.Named("input_bleu"), data)
 					return score(dev, generate(t, fit(t, small(style), env), inputsOf(dev)...))
 				}
 				if low, high := overlap(0), overlap(8); high < low+5 {

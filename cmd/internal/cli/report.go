@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -36,6 +37,9 @@ func (a Program) reportCommand() *cobra.Command {
 	choiceFlag(c, "part", &shown, "what to show, in any format but html", "all", "scores", "claims")
 	return a.onResults(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		if format == "html" {
+			if shown != "all" {
+				return errors.New("the page has all parts; give --part with another --format")
+			}
 			page := newPublisher(ctx, log, args[0])
 			_, err := page.refresh(ctx)
 			if err == nil {

@@ -22,12 +22,35 @@ func (j *invocation) settle(ctx context.Context, s *spec.Spec) error {
 	if err != nil {
 		return err
 	}
-	s.Seedings, s.Overridden = reports.Summarize(e).Unsettled(), true
+	e.Claims = s.Claims
+	s.Seedings, s.Overridden = slices.Concat(reports.Summarize(e).Unsettled(), begun(e, s)), true
+	// No run can make more ready-made files.
+	s.Seedings = slices.DeleteFunc(s.Seedings, func(more spec.Seeding) bool {
+		return slices.ContainsFunc(s.Systems, func(e spec.Entry) bool { return e.Name == more.System && e.Method.ReadyMade })
+	})
 	j.request.Seedings, j.only = s.Seedings, []string{spec.Human}
 	for _, more := range s.Seedings {
 		j.only = append(j.only, more.System)
 	}
 	return nil
+}
+
+// begun returns the seeds of each row to which an earlier command has added some, and left them unfinished.
+func begun(e runlog.Experiment, s *spec.Spec) (all []spec.Seeding) {
+	for _, t := range e.Tables {
+		for _, row := range t.Rows {
+			more, unfinished := spec.Seeding{Dataset: t.Dataset, System: row.System}, false
+			for _, run := range row.Runs {
+				if run.Seed != nil && !slices.Contains(s.Seeds, *run.Seed) {
+					more.Seeds, unfinished = append(more.Seeds, *run.Seed), unfinished || len(run.Scores) < len(t.Columns)
+				}
+			}
+			if unfinished {
+				all = append(all, more)
+			}
+		}
+	}
+	return all
 }
 
 // checkSettling refuses to add seeds to rows that were run in another way, which they would replace.
@@ -41,10 +64,14 @@ func (j *invocation) checkSettling(ctx context.Context) error {
 	if err := cmp.Or(err, j.plan.RecallFrom(ctx, log)); err != nil {
 		return err
 	}
-	for at, run := range e.Places {
-		wanted := slices.ContainsFunc(j.request.Seedings, func(s spec.Seeding) bool { return s.Dataset == at.Dataset && s.System == at.System })
-		if wanted && !j.plan.Has(run.ID) {
-			return fmt.Errorf("--settle: %s was not run as this command would run it; repeat the flags that it was run with", at)
+	for _, more := range j.request.Seedings {
+		rows := e.Table(more.Dataset).Rows
+		row := rows[slices.IndexFunc(rows, func(r runlog.Row) bool { return r.System == more.System })]
+		if row.Points == nil {
+			row.Points = []runlog.Row{row}
+		}
+		if slices.ContainsFunc(row.Points, func(point runlog.Row) bool { return !j.plan.Has(point.Runs[0].ID) }) {
+			return fmt.Errorf("--settle: %s was not run on %s as this command would run it; repeat the flags that it was run with", row.System, more.Dataset)
 		}
 	}
 	return nil
