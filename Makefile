@@ -43,8 +43,9 @@ results: build
 	awk -v report='bin/ctrltext report --format md $(ARGS)' -f docs/results.awk docs/results.md > bin/results.md
 	mv bin/results.md docs/results.md
 
+# The tests' heaps are small, so at the usual pace much of their time goes on collecting garbage.
 test:
-	go test ./...
+	GOGC=400 go test ./...
 
 lint: $(LINTER)
 	$(LINTER) run ./...

@@ -131,6 +131,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("CTRLTEXT_MIRROR", filepath.Join(env.WorkDir, "empty"))
 			env.Setenv("SLURM_CONF", os.Getenv("SLURM_CONF"))
+			env.Setenv("GOGC", os.Getenv("GOGC"))
 			env.Setenv("MAKEFILE", makefile)
 			env.Setenv("TESTS", strconv.Itoa(len(sample.Test)))
 			return nil

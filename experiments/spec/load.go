@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/format"
@@ -100,10 +101,12 @@ func (l *loader) extend(n node, dir string, depth int) error {
 
 const nameRule = `cannot name a report's folder: start with a letter or digit, go on with those, spaces or . _ + - ( ), and avoid "runs.db"`
 
-var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]{0,79}$`)
+var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]*$`)
 
 func validName(name string) bool {
-	return namePattern.MatchString(name) && !strings.HasPrefix(name, "runs.db") && !strings.EqualFold(name, "index.html")
+	const longest = 80 // In the pattern, it would take 8 ms to compile at every start.
+	return utf8.RuneCountInString(name) <= longest && namePattern.MatchString(name) &&
+		!strings.HasPrefix(name, "runs.db") && !strings.EqualFold(name, "index.html")
 }
 
 func readName(n node) (string, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -89,12 +90,12 @@ func (s *Study) Invite(ctx context.Context, names []string) ([]runlog.Rater, err
 	return s.log.Invite(ctx, s.experiment, invited)
 }
 
-var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN .'’_@+-]{0,63}$`)
+var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN .'’_@+-]*$`)
 
 // raterName spells a name in one way, so that Ann and ann are one rater.
 func raterName(typed string) (string, error) {
 	name := strings.ToLower(corpus.Fields(typed).String())
-	if !namePattern.MatchString(name) {
+	if utf8.RuneCountInString(name) > 64 || !namePattern.MatchString(name) {
 		return "", fmt.Errorf("%.70q cannot name a rater; start with a letter or digit, and go on with up to 63 of those, spaces or . ' _ @ + -", typed)
 	}
 	return name, nil
