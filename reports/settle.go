@@ -23,10 +23,10 @@ func (t Trial) open() []*Test {
 // seedsToSettle returns the fewest seeds for each random system at which the trial would get a
 // firm verdict, were its figures to stay. It is 0 if none would do. It may put a question in another way first.
 func (t Trial) seedsToSettle(recast func(statistics.Question) statistics.Question) int {
-	var futures []func(int) statistics.Answer
 	if t.open() == nil {
 		return 0
 	}
+	var futures []func(int) statistics.Answer
 	for _, test := range t.Tests {
 		if test.doubt != "" {
 			return 0
@@ -113,6 +113,24 @@ func (r Report) Unsettled() (all []spec.Seeding) {
 					}
 				}
 				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// Begun returns the seeds that were added to each row beyond the spec's, if any of them is unfinished.
+func (r Report) Begun(specSeeds []uint64) (all []spec.Seeding) {
+	for _, t := range r.Tables {
+		for _, row := range t.Rows {
+			more, unfinished := spec.Seeding{Dataset: t.Dataset, System: row.System}, false
+			for _, run := range row.Runs {
+				if run.Seed != nil && !slices.Contains(specSeeds, *run.Seed) {
+					more.Seeds, unfinished = append(more.Seeds, *run.Seed), unfinished || !row.isScored(run)
+				}
+			}
+			if unfinished {
+				all = append(all, more)
 			}
 		}
 	}

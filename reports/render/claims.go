@@ -2,7 +2,6 @@ package render
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"io"
 	"strconv"
 	"strings"
@@ -105,11 +104,7 @@ func (c Claims) records() []verdictRecord {
 }
 
 // WriteJSON writes an array with an object for each claim on each dataset.
-func (c Claims) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(c.records())
-}
+func (c Claims) WriteJSON(w io.Writer) error { return writeJSON(w, c.records()) }
 
 // WriteCSV writes a line for each claim on each dataset.
 func (c Claims) WriteCSV(w io.Writer) error {

@@ -56,10 +56,12 @@ func (r Report) records() []record {
 }
 
 // WriteJSON writes an array with an object for each cell that has a score.
-func (r Report) WriteJSON(w io.Writer) error {
+func (r Report) WriteJSON(w io.Writer) error { return writeJSON(w, r.records()) }
+
+func writeJSON[R record | verdictRecord](w io.Writer, records []R) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(r.records())
+	return encoder.Encode(records)
 }
 
 // WriteCSV writes a line for each cell that has a score.

@@ -23,7 +23,8 @@ func (j *invocation) settle(ctx context.Context, s *spec.Spec) error {
 		return err
 	}
 	e.Claims = s.Claims
-	s.Seedings, s.Overridden = slices.Concat(reports.Summarize(e).Unsettled(), begun(e, s)), true
+	report := reports.Summarize(e)
+	s.Seedings, s.Overridden = slices.Concat(report.Unsettled(), report.Begun(s.Seeds)), true
 	// No run can make more ready-made files.
 	s.Seedings = slices.DeleteFunc(s.Seedings, func(more spec.Seeding) bool {
 		return slices.ContainsFunc(s.Systems, func(e spec.Entry) bool { return e.Name == more.System && e.Method.ReadyMade })
@@ -33,24 +34,6 @@ func (j *invocation) settle(ctx context.Context, s *spec.Spec) error {
 		j.only = append(j.only, more.System)
 	}
 	return nil
-}
-
-// begun returns the seeds of each row to which an earlier command has added some, and left them unfinished.
-func begun(e runlog.Experiment, s *spec.Spec) (all []spec.Seeding) {
-	for _, t := range e.Tables {
-		for _, row := range t.Rows {
-			more, unfinished := spec.Seeding{Dataset: t.Dataset, System: row.System}, false
-			for _, run := range row.Runs {
-				if run.Seed != nil && !slices.Contains(s.Seeds, *run.Seed) {
-					more.Seeds, unfinished = append(more.Seeds, *run.Seed), unfinished || len(run.Scores) < len(t.Columns)
-				}
-			}
-			if unfinished {
-				all = append(all, more)
-			}
-		}
-	}
-	return all
 }
 
 // checkSettling refuses to add seeds to rows that were run in another way, which they would replace.
