@@ -34,6 +34,8 @@ type Info struct {
 	// Credit says who made the data.
 	Credit string
 	Task   Task
+	// Labels is optional.
+	Labels Labels
 	// Controls lists what an input of Rewrite may ask for.
 	Controls []Control
 	// OwnControls marks data whose test inputs each ask for one of them already.

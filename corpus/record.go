@@ -5,6 +5,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,18 @@ type Tuple struct {
 	Type   string `json:"type"`
 	Value  string `json:"value"`
 	Entity string `json:"entity"`
+}
+
+// Labels gives people a plain name for some types, such as "points" for PLAYER-PTS. No result depends on it.
+type Labels map[string]string
+
+// On returns a record with its types' labels in their place.
+func (l Labels) On(r Record) Record {
+	labelled := slices.Clone(r)
+	for i, t := range r {
+		labelled[i].Type = cmp.Or(l[t.Type], t.Type)
+	}
+	return labelled
 }
 
 // Implied returns the value of a fact that sentences put in words of their own, such as

@@ -30,6 +30,7 @@ type Metric struct {
 type Score struct {
 	Name          string // as specs write it
 	Title         string // as tables print it
+	Summary       string // what it measures, in a sentence for a newcomer
 	Aspect        Aspect
 	LowerIsBetter bool
 	// Selects marks the scores, from 0 to 100, that choose checkpoints on the

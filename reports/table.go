@@ -17,6 +17,7 @@ type Table struct {
 	Dataset, Title string
 	Task           corpus.Task
 	Generated      bool
+	Labels         corpus.Labels
 	Columns        []runlog.Column
 	Rows           []Row
 	Judges         []runlog.Judge
@@ -39,7 +40,7 @@ type Row struct {
 func newTable(logged runlog.Table) Table {
 	t := Table{
 		Dataset: logged.Dataset, Title: TitleOf(logged.Title, logged.Generated), Task: logged.Task, Generated: logged.Generated,
-		Columns: logged.Columns, Judges: logged.Judges, Hash: logged.Hash, Published: logged.Published,
+		Labels: logged.Labels, Columns: logged.Columns, Judges: logged.Judges, Hash: logged.Hash, Published: logged.Published,
 	}
 	for _, source := range logged.Rows {
 		row := Row{Row: source, Learning: learningOf(source)}

@@ -106,7 +106,7 @@ func countError(outputs, inputs int) error {
 var human = spec.Entry{
 	Name:     spec.Human,
 	Family:   spec.Human,
-	Method:   experiments.Method{Name: spec.Human, Version: 1, Deterministic: true, Tokenized: true},
+	Method:   experiments.Method{Name: spec.Human, Summary: "The dataset's own sentences, which show what the scores make of right answers.", Version: 1, Deterministic: true, Tokenized: true},
 	Settings: json.RawMessage("{}"),
 }
 

@@ -104,6 +104,10 @@ func (j *Judge) Assess(ctx context.Context, read Reading) (runlog.Assessment, er
 			return a, fmt.Errorf("%s gave verdicts with both %d and %d statistics", j.metric.Name, want, len(v.Stats))
 		}
 	}
+	hasFindings := func(v experiments.Verdict) bool { return len(v.Findings) > 0 }
+	if slices.ContainsFunc(a.Verdicts, hasFindings) && !slices.EqualFunc(outputs, read.written, slices.Equal) {
+		a.Tokens = outputs
+	}
 	sum := experiments.Sum(a.Verdicts)
 	if slices.ContainsFunc(sum, notFinite) {
 		return a, fmt.Errorf("the statistics of %s add up to %v", j.metric.Name, sum)

@@ -136,7 +136,7 @@ func (p *Plan) experiment() runlog.Experiment {
 }
 
 func (t *table) logged(published []spec.Figure) runlog.Table {
-	logged := runlog.Table{Dataset: t.data.Name, Title: t.data.Title, Task: t.data.Task, Generated: t.data.Generated, Hash: t.data.Hash}
+	logged := runlog.Table{Dataset: t.data.Name, Title: t.data.Title, Task: t.data.Task, Generated: t.data.Generated, Hash: t.data.Hash, Labels: t.data.Labels}
 	for _, figure := range published {
 		if figure.Dataset == t.data.Name && !t.data.Generated {
 			logged.Published = append(logged.Published, figure)
@@ -144,7 +144,7 @@ func (t *table) logged(published []spec.Figure) runlog.Table {
 	}
 	for _, c := range t.columns {
 		logged.Columns = append(logged.Columns, runlog.Column{
-			Name: c.Name, Title: cmp.Or(c.Title, c.Name), Aspect: c.Aspect, LowerIsBetter: c.LowerIsBetter,
+			Name: c.Name, Title: cmp.Or(c.Title, c.Name), Summary: c.Summary, Aspect: c.Aspect, LowerIsBetter: c.LowerIsBetter,
 			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsControl: c.NeedsControl(t.data.Info),
 		})
 	}
@@ -157,7 +157,7 @@ func (t *table) logged(published []spec.Figure) runlog.Table {
 func (row row) logged() runlog.Row {
 	e := row.runs[0].entry // the winner's, if there is a contest
 	logged := runlog.Row{
-		System: e.Name, Family: e.Family, Block: e.Block, Swept: row.entry.Swept, Control: e.Control,
+		System: e.Name, Family: e.Family, Block: e.Block, Summary: e.Method.Summary, Swept: row.entry.Swept, Control: e.Control,
 		NeedsReferenceRecord: e.Method.NeedsReferenceRecord, Departures: e.Departures, OneDraw: e.OneDraw,
 	}
 	for _, r := range row.runs {

@@ -35,10 +35,10 @@ func Builtin() []Source {
 		invented = "generated from templates; all names and facts are fictional"
 	)
 	basketball := corpus.Info{
-		Task: corpus.Describe, ReleasedMask: corpus.Sentence{"<", "U", "N", "K", ">"},
+		Task: corpus.Describe, Labels: basketballLabels, ReleasedMask: corpus.Sentence{"<", "U", "N", "K", ">"},
 		Metrics: []string{"precision", "recall", "style_bleu", "style_bleu_released", "verbatim", "perplexity"},
 	}
-	dining := corpus.Info{Task: corpus.Describe, Metrics: corpus.Describe.Metrics()}
+	dining := corpus.Info{Task: corpus.Describe, Labels: restaurantLabels, Metrics: corpus.Describe.Metrics()}
 	formal := corpus.Info{
 		Task: corpus.Rewrite, Controls: []corpus.Control{"default", "mid", "high"}, HasLanguage: true, Unanswered: true,
 		Metrics: []string{"readability", "relatedness", "lm_score", "control_agreement", "flesch_kincaid", "heldout_perplexity", "input_bleu"},

@@ -47,7 +47,7 @@ func Of(name string, f format.Folder) (*corpus.Dataset, error) {
 		err := describeRewriting(&info, f.Splits)
 		return corpus.New(info, train, dev, test), err
 	}
-	info.Metrics = metricsFor(train)
+	info.Metrics, info.Labels = metricsFor(train), folderLabels(f.Labels)
 	return checked(info, train, dev, test)
 }
 

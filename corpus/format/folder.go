@@ -19,6 +19,7 @@ import (
 // A Folder is what a dataset's folder holds.
 type Folder struct {
 	Task   corpus.Task          `json:"task"`
+	Labels corpus.Labels        `json:"labels,omitempty"`
 	Splits [3][]corpus.Instance `json:"-"`
 }
 
@@ -77,27 +78,25 @@ func ReadFolder(dir string) (f Folder, err error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return f, cmp.Or(err, fmt.Errorf("%s is a file, but a dataset is a folder; `ctrltext data build` makes one", dir))
 	}
-	declared, err := readTask(filepath.Join(dir, declaration))
-	if err == nil {
-		f.Splits, err = readSplits(dir, declared)
+	if f, err = readDeclaration(filepath.Join(dir, declaration)); err == nil {
+		f.Splits, err = readSplits(dir, f.Task)
 	}
-	f.Task = cmp.Or(declared, corpus.Describe)
+	f.Task = cmp.Or(f.Task, corpus.Describe)
 	return f, err
 }
 
-// readTask returns "" if there is no such file.
-func readTask(path string) (corpus.Task, error) {
+// readDeclaration gives no task if there is no such file.
+func readDeclaration(path string) (f Folder, err error) {
 	file, err := ReadFile(path, 1<<20)
 	if errors.Is(err, os.ErrNotExist) {
-		return "", nil
+		return f, nil
 	} else if err != nil {
-		return "", err
+		return f, err
 	}
-	var f Folder
 	if json.Unmarshal([]byte(file.Text), &f) != nil || f.Task != corpus.Describe && f.Task != corpus.Rewrite {
-		return "", file.ErrorOn(1, errors.New(`expected {"task": "describe"} or {"task": "rewrite"}`))
+		return f, file.ErrorOn(1, errors.New(`expected {"task": "describe"} or {"task": "rewrite"}, and perhaps "labels": {"TYPE": "its plain name"}`))
 	}
-	return f.Task, nil
+	return f, nil
 }
 
 func readSplits(dir string, declared corpus.Task) (splits [3][]corpus.Instance, err error) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
@@ -71,7 +72,7 @@ var compressors = sync.Pool{New: func() any {
 
 // pack encodes one item a line as gzipped JSON, a tenth of the plain size. That cannot fail
 // for text and finite numbers.
-func pack[T []float64 | []experiments.Finding](items []T) []byte {
+func pack[T []float64 | []experiments.Finding | corpus.Sentence](items []T) []byte {
 	var packed bytes.Buffer
 	w := compressors.Get().(*gzip.Writer)
 	defer compressors.Put(w)

@@ -121,20 +121,24 @@ func Scored(s Scoring, a Assessment) Entry {
 	for i, v := range a.Verdicts {
 		findings[i] = v.Findings
 	}
-	return scored{s, a.Signature, pack(a.Stats()), pack(findings), a.Scores, a.Details}
+	var tokens []byte
+	if a.Tokens != nil {
+		tokens = pack(a.Tokens)
+	}
+	return scored{s, a.Signature, pack(a.Stats()), pack(findings), tokens, a.Scores, a.Details}
 }
 
 type scored struct {
 	Scoring
-	Signature       string
-	Stats, Findings []byte
-	Scores          map[string]float64
-	Details         map[string]FullDetail
+	Signature               string
+	Stats, Findings, Tokens []byte
+	Scores                  map[string]float64
+	Details                 map[string]FullDetail
 }
 
 func (s scored) write(b *batch) {
 	b.exec(`DELETE FROM scorings WHERE (run, metric, version, signature) = (?, ?, ?, '')`, s.Run, s.Metric, s.Version)
-	b.exec(`REPLACE INTO scorings VALUES (?, ?, ?, '', ?, ?, ?)`, s.Run, s.Metric, s.Version, s.Signature, s.Stats, s.Findings)
+	b.exec(`REPLACE INTO scorings VALUES (?, ?, ?, '', ?, ?, ?, ?)`, s.Run, s.Metric, s.Version, s.Signature, s.Stats, s.Findings, s.Tokens)
 	for name, value := range s.Scores {
 		d := s.Details[name]
 		b.exec(`INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -63,3 +63,14 @@ func (l *Log) FindingsAt(ctx context.Context, run string, c Column, positions []
 	}
 	return unpack[[]experiments.Finding](packed, positions)
 }
+
+// TokensAt returns the same sentences as that metric read them, or nil if it read them as they were written.
+func (l *Log) TokensAt(ctx context.Context, run string, c Column, positions []int) ([]corpus.Sentence, error) {
+	var packed []byte
+	err := l.db.QueryRowContext(ctx, `SELECT tokens FROM scorings WHERE (run, metric, version, signature) = (?, ?, ?, ?)`,
+		run, c.Metric, c.Version, c.Signature).Scan(&packed)
+	if len(packed) == 0 {
+		return nil, err
+	}
+	return unpack[corpus.Sentence](packed, positions)
+}

@@ -33,6 +33,7 @@ type Table struct {
 	Task           corpus.Task
 	Generated      bool
 	Hash           string
+	Labels         corpus.Labels
 	Columns        []Column
 	Rows           []Row
 	Published      []spec.Figure
@@ -44,6 +45,7 @@ type Table struct {
 type Column struct {
 	Name          string             `json:"name"`
 	Title         string             `json:"title"`
+	Summary       string             `json:"summary,omitempty"`
 	Aspect        experiments.Aspect `json:"aspect"`
 	LowerIsBetter bool               `json:"lower_is_better"`
 	Metric        string             `json:"metric"`
@@ -56,9 +58,11 @@ type Column struct {
 // A Row is a system with its runs, one for each seed.
 type Row struct {
 	System, Family, Block string
-	Swept                 []spec.Setting
-	Control               corpus.Control
-	NeedsReferenceRecord  bool
+	// Summary says what its method does.
+	Summary              string
+	Swept                []spec.Setting
+	Control              corpus.Control
+	NeedsReferenceRecord bool
 	// OneDraw marks a single run of a system that may be random.
 	OneDraw    bool
 	Departures []string
@@ -100,14 +104,14 @@ func (l *Log) list(b *batch, e Experiment) {
 	b.exec(`INSERT INTO experiments VALUES (?, ?, ?, datetime(), ?, ?, ?, ?, ?, ?)`,
 		e.Name, e.Title, e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study), e.Spec, l.nearby(e.Spec), asJSON(&e.Declared))
 	for i, t := range e.Tables {
-		b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published), t.Task)
+		b.exec(`INSERT INTO experiment_datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.Name, i, t.Dataset, t.Title, t.Generated, t.Hash, asJSON(&t.Columns), asJSON(&t.Published), t.Task, asJSON(&t.Labels))
 		position := 0
 		for row, pointOf := range t.listed {
 			for _, r := range row.Runs {
-				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				b.exec(`INSERT INTO experiment_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 					e.Name, t.Dataset, position, row.System, row.Family, row.Block, asJSON(&row.Swept), row.NeedsReferenceRecord, r.ID, asJSON(&row.Departures),
-					pointOf, row.Chosen, row.OneDraw)
+					pointOf, row.Chosen, row.OneDraw, row.Summary)
 				position++
 			}
 		}
@@ -149,12 +153,12 @@ func (l *Log) read(ctx context.Context, name string, parts ...func(tableReader, 
 	var t Table
 	err := l.each(ctx, `
 		SELECT e.title, e.precision, e.claims, e.caveats, e.study, e.spec, e.declared,
-			d.dataset, d.title, d.generated, d.data, d.columns, d.published, d.task
+			d.dataset, d.title, d.generated, d.data, d.columns, d.published, d.task, d.labels
 		FROM experiments e JOIN experiment_datasets d ON d.experiment = e.name
 		WHERE e.name = ? ORDER BY d.position`, []any{name},
 		[]any{
 			&e.Title, &e.Precision, asJSON(&e.Claims), asJSON(&e.Caveats), asJSON(&e.Study), &e.Spec, asJSON(&e.Declared),
-			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published), &t.Task,
+			&t.Dataset, &t.Title, &t.Generated, &t.Hash, asJSON(&t.Columns), asJSON(&t.Published), &t.Task, asJSON(&t.Labels),
 		},
 		func() { e.Tables = append(e.Tables, t) })
 	for i := range e.Tables {
@@ -186,10 +190,10 @@ func (r tableReader) rows(ctx context.Context) error {
 		pointOf, cause string
 	)
 	return r.log.each(ctx, `
-		SELECT system, family, block, swept, needs_reference_record, departures, point_of, chosen, one_draw, error, `+runColumns+`
+		SELECT system, family, block, swept, needs_reference_record, departures, point_of, chosen, one_draw, summary, error, `+runColumns+`
 		FROM experiment_runs JOIN runs ON id = run
 		WHERE experiment = ? AND dataset = ? ORDER BY position`, r.key,
-		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &pointOf, &row.Chosen, &row.OneDraw, &cause}, run.fields()...),
+		append([]any{&row.System, &row.Family, &row.Block, asJSON(&row.Swept), &row.NeedsReferenceRecord, asJSON(&row.Departures), &pointOf, &row.Chosen, &row.OneDraw, &row.Summary, &cause}, run.fields()...),
 		func() {
 			if r.runs[run.ID] == nil {
 				r.runs[run.ID] = new(run)

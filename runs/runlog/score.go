@@ -3,6 +3,7 @@ package runlog
 import (
 	"context"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 )
 
@@ -18,6 +19,8 @@ type Assessment struct {
 	Signature string
 	Scores    map[string]float64
 	Verdicts  []experiments.Verdict
+	// Tokens are the outputs as the metric read them. It is nil if that is how they were written, or if nothing was found in them.
+	Tokens []corpus.Sentence
 
 	Details map[string]FullDetail
 }

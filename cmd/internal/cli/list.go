@@ -73,7 +73,7 @@ func listSystems(catalog spec.Catalog) (items []item) {
 func listMetrics(catalog spec.Catalog) (items []item) {
 	for _, m := range catalog.Metrics {
 		for _, s := range m.Scores {
-			it := item{Name: s.Name, Summary: s.Title}
+			it := item{Name: s.Name, Summary: strings.TrimSuffix(s.Title+": "+s.Summary, ": ")}
 			if s.Aspect != "" {
 				it.Notes = append(it.Notes, string(s.Aspect))
 			}

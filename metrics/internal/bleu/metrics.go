@@ -10,10 +10,16 @@ import (
 
 var (
 	// Answers compares outputs with the human sentences.
-	Answers = against(experiments.Score{Name: "bleu", Title: "BLEU", Aspect: experiments.Content, Selects: true},
+	Answers = against(experiments.Score{
+		Name: "bleu", Title: "BLEU", Aspect: experiments.Content, Selects: true,
+		Summary: "Runs of up to four words shared with the human answers.",
+	},
 		experiments.Needs{Answers: true}, func(in corpus.Instance) (corpus.Sentence, []string) { return in.Sentence, in.Answers })
 	// Input says how much of its input an output keeps.
-	Input = against(experiments.Score{Name: "input_bleu", Title: "BLEU to input"},
+	Input = against(experiments.Score{
+		Name: "input_bleu", Title: "BLEU to input",
+		Summary: "Runs of up to four words kept from the input. A copy scores 100.",
+	},
 		experiments.Needs{}, func(in corpus.Instance) (corpus.Sentence, []string) { return in.Reference, []string{in.ReferenceText} })
 )
 

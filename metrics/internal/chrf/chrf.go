@@ -26,7 +26,10 @@ const (
 
 // Metric compares each output with the answer that suits it best.
 var Metric = scorer.Metric(1,
-	experiments.Score{Name: "chrf", Title: "chrF", Aspect: experiments.Content, Value: value},
+	experiments.Score{
+		Name: "chrf", Title: "chrF", Aspect: experiments.Content, Value: value,
+		Summary: "Runs of up to six characters shared with the closest human answer.",
+	},
 	experiments.Needs{Answers: true}, func(data *corpus.Dataset) scorer.Each {
 		signature := fmt.Sprintf("%s|order:%d|beta:%d|case:kept|space:no", scorer.Answers(data), order, beta)
 		return scorer.OfText(signature, func(in corpus.Instance, output string) (best []float64) {

@@ -32,8 +32,14 @@ var Metric = experiments.Metric{
 	Name:    "classifier",
 	Version: 1,
 	Scores: []experiments.Score{
-		{Name: "fidelity", Title: "Fidelity", Aspect: experiments.Content, Selects: true, Value: fidelity},
-		{Name: "residual", Title: "Residual", Aspect: experiments.Content, Selects: true, Value: residual, LowerIsBetter: true},
+		{
+			Name: "fidelity", Title: "Fidelity", Aspect: experiments.Content, Selects: true, Value: fidelity,
+			Summary: "The share of the record's facts that a learned judge finds in the output.",
+		},
+		{
+			Name: "residual", Title: "Residual", Aspect: experiments.Content, Selects: true, Value: residual, LowerIsBetter: true,
+			Summary: "The share of the reference's own facts that a learned judge still finds in the output.",
+		},
 	},
 	Prepare: func(ctx context.Context, data *corpus.Dataset, res experiments.Resources) (experiments.Scorer, error) {
 		return prepare(ctx, data, res)

@@ -33,8 +33,14 @@ var Metric = experiments.Metric{
 	Name:    "extractor",
 	Version: 1,
 	Scores: []experiments.Score{
-		{Name: "precision", Title: "Precision", Aspect: experiments.Content, Selects: true, Value: precision},
-		{Name: "recall", Title: "Recall", Aspect: experiments.Content, Selects: true, Value: recall},
+		{
+			Name: "precision", Title: "Precision", Aspect: experiments.Content, Selects: true, Value: precision,
+			Summary: "Of the numbers that a learned judge reads in the output, the share that are right.",
+		},
+		{
+			Name: "recall", Title: "Recall", Aspect: experiments.Content, Selects: true, Value: recall,
+			Summary: "The share of the record's numbers that a learned judge finds rightly stated.",
+		},
 	},
 	Prepare: func(ctx context.Context, data *corpus.Dataset, res experiments.Resources) (experiments.Scorer, error) {
 		return prepare(ctx, data, res)

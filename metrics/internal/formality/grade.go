@@ -14,7 +14,10 @@ import (
 // FleschKincaid is the mean grade of the outputs, which the poster names but its code does
 // not compute. The poster's datasets come with a dictionary, and have one sentence an output.
 var FleschKincaid = scorer.Metric(1,
-	experiments.Score{Name: "flesch_kincaid", Title: "Flesch–Kincaid", Aspect: experiments.Style, Value: scorer.Mean},
+	experiments.Score{
+		Name: "flesch_kincaid", Title: "Flesch–Kincaid", Aspect: experiments.Style, Value: scorer.Mean,
+		Summary: "The school grade needed to read the output. Higher means longer words and sentences.",
+	},
 	experiments.Needs{}, func(data *corpus.Dataset) scorer.Each {
 		if data.Language == nil || data.Language.Fetch != nil {
 			return scorer.OfText("mean:outputs|syllables:spelling", func(_ corpus.Instance, output string) []float64 { return []float64{grade(output), 1} })

@@ -24,7 +24,10 @@ const order = 4
 // reward copying it. So each half of the training split has a model, and an output
 // is read by the one that has not seen its reference.
 var Metric = scorer.Metric(1,
-	experiments.Score{Name: "perplexity", Title: "Perplexity", Aspect: experiments.Fluency, LowerIsBetter: true, Value: Value},
+	experiments.Score{
+		Name: "perplexity", Title: "Perplexity", Aspect: experiments.Fluency, LowerIsBetter: true, Value: Value,
+		Summary: "How unusual the wording is to a model of the training sentences. It ignores whether the facts are right.",
+	},
 	experiments.Needs{Task: corpus.Describe}, prepare)
 
 func prepare(data *corpus.Dataset) scorer.Each {

@@ -17,7 +17,10 @@ const order = 4
 
 // Metric is the mean F1 of the three edits, over the orders of n-grams.
 var Metric = scorer.Metric(1,
-	experiments.Score{Name: "sari", Title: "SARI", Aspect: experiments.Style, Value: value},
+	experiments.Score{
+		Name: "sari", Title: "SARI", Aspect: experiments.Style, Value: value,
+		Summary: "How well the words that are added, kept and deleted match those of the human rewritings.",
+	},
 	experiments.Needs{Task: corpus.Rewrite, Answers: true}, func(data *corpus.Dataset) scorer.Each {
 		return scorer.OfText(fmt.Sprintf("%s|order:%d|case:lower|tok:13a|mean:macro|deletion:f1", scorer.Answers(data), order), count)
 	})

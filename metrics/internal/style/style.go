@@ -14,14 +14,20 @@ import (
 // BLEU measures how much of the reference's wording an output keeps: BLEU
 // against y′, with the content of both masked (section 6.2).
 var BLEU = styleMetric(
-	experiments.Score{Name: "style_bleu", Title: "Style BLEU", Selects: true},
+	experiments.Score{
+		Name: "style_bleu", Title: "Style BLEU", Selects: true,
+		Summary: "How much of the reference's wording is kept, facts aside. A copy scores 100.",
+	},
 	func(corpus.Info) corpus.Sentence { return nil },
 )
 
 // BLEUReleased is BLEU with the mask of the authors' scorer. On NBA that
 // is five tokens, which inflates the score, and is what the paper's column reports.
 var BLEUReleased = styleMetric(
-	experiments.Score{Name: "style_bleu_released", Title: "Style BLEU (released)"},
+	experiments.Score{
+		Name: "style_bleu_released", Title: "Style BLEU (released)",
+		Summary: "Style BLEU as the paper's scorer counts it, which inflates it on basketball.",
+	},
 	func(info corpus.Info) corpus.Sentence { return info.ReleasedMask },
 )
 

@@ -13,7 +13,10 @@ import (
 // misses paraphrases and credits a value in the wrong place, so it does not choose
 // checkpoints.
 var Metric = scorer.Metric(1,
-	experiments.Score{Name: "verbatim", Title: "Verbatim", Aspect: experiments.Content, Value: share},
+	experiments.Score{
+		Name: "verbatim", Title: "Verbatim", Aspect: experiments.Content, Value: share,
+		Summary: "The share of the record's values that occur word for word, in any place.",
+	},
 	experiments.Needs{Task: corpus.Describe},
 	func(*corpus.Dataset) scorer.Each { return scorer.Each{Settings: "case:kept", Examine: findValues} })
 
