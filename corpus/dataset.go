@@ -25,6 +25,8 @@ type Dataset struct {
 
 	Repairs   []Repair
 	Published *Published
+
+	whole *Dataset // nil unless the test split is a sample
 }
 
 // Info describes a dataset without loading it.
@@ -38,6 +40,8 @@ type Info struct {
 	Labels Labels
 	// Controls lists what an input of Rewrite may ask for.
 	Controls []Control
+	// Goals says in words what each control, and the empty one, asks for, as in "more formal". It may be nil.
+	Goals map[Control]string
 	// OwnControls marks data whose test inputs each ask for one of them already.
 	OwnControls bool
 	// Written marks data that keeps its ordinary text beside its tokens.

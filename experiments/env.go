@@ -60,6 +60,8 @@ type Env struct {
 	Task    corpus.Task
 	// Train has an instance for each human answer. It has no answers if the method is Unsupervised.
 	Train []corpus.Instance
+	// Goals is the dataset's wording of its levels, if it has any.
+	Goals map[corpus.Control]string
 	// Language is the dataset's, and so may be nil.
 	Language *corpus.Language
 	// Dev scores checkpoints. It is nil for a Stage, and unless Method.UsesDev.
@@ -72,6 +74,9 @@ type Env struct {
 	// StageDir holds the result of the system's Stage, if it has one. It is
 	// shared, so only read it.
 	StageDir string
+	// SharedDir is one folder for all the runs of a log, which may work in it at once, and from
+	// several hosts. It may not exist yet.
+	SharedDir string
 	// Plot adds a point to the named learning curve.
 	Plot func(curve string, update int, value float64)
 }

@@ -24,6 +24,8 @@ type Metric struct {
 	Prepare func(ctx context.Context, data *corpus.Dataset, res Resources) (Scorer, error)
 	// Probeable is as for a [Method].
 	Probeable bool
+	// Close, unless it is nil, ends what the scorers have kept running. It is called once a spec's work is over.
+	Close func()
 }
 
 // A Score is one column of a results table.

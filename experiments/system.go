@@ -16,6 +16,17 @@ type Declarer interface {
 	Declare() (deterministic, needsReferenceRecord bool)
 }
 
+// A DevUser is a System whose settings decide whether it chooses checkpoints, whatever Method.IgnoresDev says.
+type DevUser interface {
+	UsesDev() bool
+}
+
+// A Measurer is a System whose settings may describe a metric instead, when a spec gives its method under "metrics".
+type Measurer interface {
+	// Metric returns one with a single score, of that name.
+	Metric(name string) (Metric, error)
+}
+
 // A Variant is a System from a paper, whose settings can make it another design than
 // the paper's. Reports mark its rows. Sizes, budgets and weights do not count.
 type Variant interface {
@@ -91,6 +102,17 @@ type Method struct {
 
 // UsesDev says whether the method's runs get an Env.Dev.
 func (m Method) UsesDev() bool { return !m.Deterministic && !m.IgnoresDev }
+
+// For returns the method with what a system's settings decide.
+func (m Method) For(system System) Method {
+	if d, ok := system.(Declarer); ok {
+		m.Deterministic, m.NeedsReferenceRecord = d.Declare()
+	}
+	if d, ok := system.(DevUser); ok {
+		m.IgnoresDev = !d.UsesDev()
+	}
+	return m
+}
 
 // A System is a method's settings, ready to learn from a dataset.
 type System interface {

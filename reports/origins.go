@@ -11,7 +11,7 @@ import (
 )
 
 // Origins says so if the table's rows come from several builds of the program or
-// instruction sets, or from another device than the processor.
+// instruction sets, from another device than the processor, or from a model's server.
 func (t Table) Origins() []string {
 	var notes []string
 	if builds := t.systemsBy(func(r *runlog.Run) string { return r.Build }); len(builds) > 1 {
@@ -38,7 +38,7 @@ func (t Table) Origins() []string {
 			notes = append(notes, "Run with the instruction set "+kernel+".")
 		}
 	}
-	return notes
+	return append(notes, t.usageNotes()...)
 }
 
 // systemsBy lists the systems whose finished runs have each value of a trait, as
@@ -80,6 +80,9 @@ func (r Row) Settings() map[string]string {
 	}
 	if r.Control != "" {
 		settings["(level)"] = string(r.Control)
+	}
+	if run.Usage != nil {
+		settings["(prompt)"], settings["(model)"] = run.Usage.Prompt, strings.Join(run.Usage.Models, ", ")
 	}
 	var own map[string]json.RawMessage
 	if json.Unmarshal(run.Settings, &own) != nil && len(run.Settings) > 0 { // A plugin may encode itself as anything.

@@ -51,7 +51,7 @@ func (a *Attempt) Prepare(ctx context.Context, parent string) (err error) {
 
 func (a *Attempt) env(dir string) *experiments.Env {
 	env := newEnv(a.Entry.Method, a.Data, a.Resources, &a.curves)
-	env.Dir, env.Seed, env.Precision = dir, a.Seed, cmp.Or(a.Precision, env.Precision)
+	env.Dir, env.SharedDir, env.Seed, env.Precision = dir, dir, a.Seed, cmp.Or(a.Precision, env.Precision)
 	return env
 }
 

@@ -79,3 +79,17 @@ func sizeOf(data *corpus.Dataset) experiments.Size {
 		LongSentence: lengths[len(lengths)*999/1000],
 	}
 }
+
+// Quote returns the calls that a step has yet to make, or nil if it is not one to make any.
+func (s *Step) Quote() (*experiments.Usage, error) {
+	a, ok := s.Action.(runAction)
+	if !ok {
+		return nil, nil
+	}
+	quoter, ok := a.run.system().(experiments.Quoter)
+	if !ok {
+		return nil, nil
+	}
+	usage, err := quoter.Quote(a.run.env(experiments.Resources{Dir: s.Dir}, &curves{}), InputsFor(a.run.entry.Method, a.run.instances()))
+	return &usage, err
+}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -33,17 +31,8 @@ func selection(selecting []spec.Column) []string {
 	return parts
 }
 
-// devSample is the same for every system and seed. It is drawn at random because
-// neighbouring instances share their game or restaurant.
-func devSample(split []corpus.Instance) []corpus.Instance {
-	chosen := rand.New(rand.NewPCG(1, 2)).Perm(len(split))[:min(len(split), devSize)]
-	slices.Sort(chosen)
-	sample := make([]corpus.Instance, len(chosen))
-	for i, position := range chosen {
-		sample[i] = split[position]
-	}
-	return sample
-}
+// devSample is the same for every system and seed.
+func devSample(split []corpus.Instance) []corpus.Instance { return corpus.Draw(split, devSize) }
 
 // dev implements [experiments.Dev].
 type dev struct {

@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -80,7 +82,10 @@ func (a runAction) attempt(ctx context.Context, w Worker, result *runlog.Result)
 	}
 	result.Fit = time.Since(start)
 	method := a.run.entry.Method
-	result.Outputs, err = Generate(ctx, generator, InputsFor(method, a.run.instances()))
+	result.Outputs, err = a.run.generate(ctx, generator)
+	if metered, ok := generator.(experiments.Metered); ok {
+		result.Usage = new(metered.Usage())
+	}
 	if result.Generate = time.Since(start) - result.Fit; err == nil && !method.Tokenized {
 		err = a.check(result)
 	}
@@ -90,6 +95,16 @@ func (a runAction) attempt(ctx context.Context, w Worker, result *runlog.Result)
 	result.DevScore, _, err = dev{method, a.run.table.data, a.run.instances(), a.run.selecting, a.judges, c}.assess(ctx, result.Outputs)
 	result.Outputs = nil // Those in the log answer the test split.
 	return err
+}
+
+// generate takes a sample's outputs from ready-made ones for the whole test split.
+func (r *run) generate(ctx context.Context, g experiments.Generator) ([]corpus.Sentence, error) {
+	method, data := r.entry.Method, r.table.data
+	if !method.ReadyMade {
+		return Generate(ctx, g, InputsFor(method, r.instances()))
+	}
+	outputs, err := Generate(ctx, g, InputsFor(method, WithControl(data.Whole().Test, r.Control)))
+	return corpus.Draw(outputs, len(data.Test)), err
 }
 
 // check examines outputs that may be ordinary text.

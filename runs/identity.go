@@ -17,6 +17,8 @@ type identity struct {
 	// Settings has paths as they were written, if Files stands for what they lead to.
 	Settings json.RawMessage
 	Data     string
+	// whole is the hash of the data with all its test split, so that a sample needs no fit of its own.
+	whole string
 	// Files is the hash of what a FileUser or FolderUser reads.
 	Files string `json:",omitempty"`
 
@@ -44,7 +46,7 @@ func (i identity) id() string {
 
 // fit is the part that the runs of all controls and splits share.
 func (i identity) fit() identity {
-	i.Control, i.Dev = "", nil
+	i.Control, i.Dev, i.Data = "", nil, i.whole
 	return i
 }
 

@@ -61,7 +61,7 @@ func (j *Judge) prepare(ctx context.Context, dir string, res experiments.Resourc
 		return err
 	}
 	res.Dir = dir
-	j.scorer, err = j.metric.Prepare(ctx, j.data, res)
+	j.scorer, err = j.metric.Prepare(ctx, j.data.Whole(), res) // A sample changes no sentence's score.
 	if err != nil || IsSealed(dir) {
 		return err
 	}
@@ -72,6 +72,9 @@ func (j *Judge) signature() string {
 	settings := j.scorer.Signature()
 	if settings != "" {
 		settings += "|"
+	}
+	if j.data != j.data.Whole() {
+		settings += fmt.Sprintf("test_sample:%d|", len(j.data.Test))
 	}
 	return fmt.Sprintf("%s|version:%d|%sdata:%.8s", j.metric.Name, j.metric.Version, settings, j.data.Hash)
 }

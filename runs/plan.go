@@ -111,7 +111,7 @@ func (p *Plan) rowOf(entry spec.Entry, t *table) (row, error) {
 // runsOf returns a run for each seed, or just one if the method is deterministic.
 func (p *Plan) runsOf(entry spec.Entry, t *table, seeds []uint64) ([]*run, error) {
 	selecting := p.catalog.Selecting(entry.Method, t.data.Info)
-	base := identity{Kind: entry.Method.Name, Version: entry.Method.Version, Settings: entry.Settings, Data: t.data.Hash, Control: entry.Control}
+	base := identity{Kind: entry.Method.Name, Version: entry.Method.Version, Settings: entry.Settings, Data: t.data.Hash, whole: t.data.Whole().Hash, Control: entry.Control}
 	kernel := p.Machine.KernelFor(entry.Method.Accelerated)
 	if !entry.Method.Deterministic || kernel == gpuKernel {
 		base.Kernel = kernel.Name
@@ -187,6 +187,7 @@ func (r *run) system() experiments.System {
 
 func (r *run) env(res experiments.Resources, c *curves) *experiments.Env {
 	env := newEnv(r.entry.Method, r.table.data, res, c)
+	env.SharedDir = sharedBeside(env.Dir)
 	if env.Device = r.device(); r.Seed != nil {
 		env.Seed, env.Precision = *r.Seed, r.Precision
 	}

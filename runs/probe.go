@@ -67,7 +67,7 @@ func (p *Plan) Schedule(ctx context.Context, stored runlog.Inventory, folders Fo
 
 // small returns a dataset with few dev instances, which also stand in for its test split.
 func small(data *corpus.Dataset) *corpus.Dataset {
-	d := *data
+	d := *data.Whole()
 	d.Dev = d.Dev[:min(len(d.Dev), probeInputs)]
 	d.Test = d.Dev
 	return &d

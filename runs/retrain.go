@@ -23,10 +23,11 @@ const retrainingMark = ".retraining"
 
 // Plan plans the run alone, from its logged settings, for this machine.
 func (f Finished) Plan() (*Plan, error) {
-	if _, err := f.System(); err != nil {
+	system, err := f.System()
+	if err != nil {
 		return nil, err
 	}
-	method := f.Method
+	method := f.Method.For(system)
 	method.Deterministic = f.Run.Seed == nil
 	method.New = func() experiments.System {
 		system, _ := f.System() // It has just worked.

@@ -72,6 +72,7 @@ func (f Finished) revive(ctx context.Context) (experiments.Generator, error) {
 	}
 	env := newEnv(f.Method, f.Data, Alone(f.Machine.Cores), &curves{})
 	env.Dir = runlog.WorkDir(f.Out, f.Run.Work)
+	env.SharedDir = sharedBeside(env.Dir)
 	kernel := f.Machine.KernelFor(f.Method.Accelerated)
 	env.Device = identity{Kernel: kernel.Name}.device()
 	if f.Run.Seed != nil {

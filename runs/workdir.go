@@ -74,3 +74,6 @@ func note(dir, format string, args ...any) {
 		_ = file.Close()
 	}
 }
+
+// sharedBeside returns the Env.SharedDir of the log that a run's folder belongs to.
+func sharedBeside(dir string) string { return filepath.Join(filepath.Dir(dir), "shared") }

@@ -41,6 +41,7 @@ func Builtin() []Source {
 	dining := corpus.Info{Task: corpus.Describe, Labels: restaurantLabels, Metrics: corpus.Describe.Metrics()}
 	formal := corpus.Info{
 		Task: corpus.Rewrite, Controls: []corpus.Control{"default", "mid", "high"}, HasLanguage: true, Unanswered: true,
+		Goals:   map[corpus.Control]string{"": "more formal", "default": "just as formal as it is", "mid": "somewhat more formal", "high": "much more formal"},
 		Metrics: []string{"readability", "relatedness", "lm_score", "control_agreement", "flesch_kincaid", "heldout_perplexity", "input_bleu"},
 	}
 	answered := formal

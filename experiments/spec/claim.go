@@ -95,6 +95,6 @@ func (l *loader) claimedScore(name string) (string, error) {
 	if slices.ContainsFunc(l.catalog.Datasets, func(d datasets.Source) bool { return slices.Contains(d.Metrics, name) }) {
 		return name, nil
 	}
-	column, err := l.catalog.Column(name)
+	column, err := l.findColumn(name)
 	return column.Name, err
 }

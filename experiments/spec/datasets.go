@@ -68,30 +68,10 @@ func (l *loader) checkPairs() error {
 	return nil
 }
 
-// column reads a score's name, or {use: NAME, better: higher or lower}.
-func (l *loader) column(n node) (c Column, err error) {
-	if n.kind != mapNode {
-		return named(l.catalog.Column)(n)
+// readTestSample returns 0 for the whole split.
+func readTestSample(n node) (size int, err error) {
+	if n.String() != "all" && (n.decode(&size) != nil || size < 1) {
+		return 0, n.errorf("expected a number of test instances, such as 200, or all")
 	}
-	isLower := named(func(word string) (bool, error) {
-		direction, err := find("direction", word, []string{"higher", "lower"}, func(s string) string { return s })
-		return direction == "lower", err
-	})
-	if err = n.read(into("use", &c, named(l.catalog.Column)), into("better", &c.LowerIsBetter, isLower)); err == nil && c.Name == "" {
-		err = n.errorf(`a metric needs "use", as in {use: flesch_kincaid, better: lower}`)
-	}
-	return c, err
-}
-
-func (l *loader) setColumns(list node) error {
-	l.metrics, l.spec.Columns = list, nil
-	_, err := distinct(list, func(n node) (Column, error) {
-		c, err := l.column(n)
-		if err == nil && slices.ContainsFunc(l.spec.Columns, func(other Column) bool { return other.Name == c.Name }) {
-			err = n.errorf("%s is listed twice", c.Name)
-		}
-		l.spec.Columns = append(l.spec.Columns, c)
-		return c, err
-	})
-	return err
+	return size, nil
 }

@@ -47,7 +47,8 @@ func Load(name string, catalog Catalog, overrides ...string) (*Spec, error) {
 type loader struct {
 	catalog Catalog
 	spec    Spec
-	metrics node // where the spec's columns were given
+	metrics node     // where the spec's columns were given
+	defined []Column // by the spec, and not by the catalog
 	drafts  []*draft
 	common  []field // settings for every system that has them
 	// The systems that the claims and the study name.
@@ -61,6 +62,7 @@ func (l *loader) plainKeys() []reader {
 		into("name", &s.Name, readName),
 		into("title", &s.Title, node.label),
 		{"datasets", l.setDatasets},
+		into("test_sample", &s.TestSample, readTestSample),
 		into("seeds", &s.Seeds, readSeeds),
 		{"metrics", l.setColumns},
 		into("precision", &s.Precision, named(findPrecision)),
@@ -173,6 +175,10 @@ func (l *loader) override(text string) error {
 		}
 	}
 	dot := strings.LastIndex(key, ".")
+	// A system's name may hold dots too, so it has the first say.
+	if dot >= 0 && !slices.ContainsFunc(l.drafts, func(d *draft) bool { return d.name == key[:dot] }) && strings.Contains("."+key, "."+innerKey+".") {
+		dot = strings.Index("."+key, "."+innerKey+".") - 1
+	}
 	if dot < 0 {
 		l.setCommon(field{at, key, n})
 		return nil
@@ -203,7 +209,7 @@ func (l *loader) finish(s source) error {
 		return fmt.Errorf(`%s: the spec needs "systems"`, s.path)
 	}
 	for _, f := range l.common {
-		if !slices.ContainsFunc(l.drafts, func(d *draft) bool { return hasSetting(d.method, f.key) }) {
+		if !slices.ContainsFunc(l.drafts, func(d *draft) bool { _, ok := d.fullKey(f.key); return ok }) {
 			return f.unknown("setting", l.settingNames())
 		}
 	}

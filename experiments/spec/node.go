@@ -188,3 +188,8 @@ func named[T any](lookup func(string) (T, error)) func(node) (T, error) {
 		return value, err
 	}
 }
+
+// oneOf reads one of a few words.
+func oneOf(kind string, words ...string) func(node) (string, error) {
+	return named(func(word string) (string, error) { return find(kind, word, words, func(s string) string { return s }) })
+}

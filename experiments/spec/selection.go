@@ -9,9 +9,7 @@ import (
 const selectKey = "select"
 
 func (d *draft) setSelection(n node) error {
-	how, err := named(func(word string) (string, error) {
-		return find("selection", word, []string{"dev", "none"}, func(s string) string { return s })
-	})(n)
+	how, err := oneOf("selection", "dev", "none")(n)
 	if d.selects = how == "dev"; d.selects && d.method.ReadyMade {
 		return n.errorf(`%s holds ready-made sentences for the test split, and cannot write the dev split that "select" needs; `+
 			"score a file of dev outputs with `ctrltext score FILE --split dev`", d.name)

@@ -34,6 +34,8 @@ type Spec struct {
 	// Overridden says that it is not run as it is written.
 	Overridden bool
 	Datasets   []datasets.Source
+	// TestSample is how many test instances of each dataset are used, or 0 for all.
+	TestSample int
 	// Vectors is nil unless the spec names a file of word vectors.
 	Vectors *corpus.WordVectors
 	Seeds   []uint64

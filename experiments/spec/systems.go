@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/datasets"
@@ -62,7 +63,13 @@ func (l *loader) readSystem(item node) (*draft, error) {
 		return func(n node) error {
 			fields, err := n.mapping()
 			for _, f := range fields {
-				d.assign(assignment{f, swept})
+				if !swept {
+					d.assign(assignment{field: f})
+					continue
+				}
+				for _, f := range sweptFields(f) {
+					d.assign(assignment{f, true})
+				}
 			}
 			return err
 		}
@@ -107,13 +114,14 @@ func (d *draft) setControls(n node) (err error) {
 
 // assign gives a setting a value, which ends any earlier sweep of it.
 func (d *draft) assign(a assignment) {
-	d.assignments = slices.DeleteFunc(d.assignments, func(old assignment) bool { return old.swept && old.key == a.key })
+	a.key, _ = d.fullKey(a.key)
+	d.assignments = slices.DeleteFunc(d.assignments, func(old assignment) bool { return old.swept && strings.HasPrefix(old.key+".", a.key+".") })
 	d.assignments = append(d.assignments, a)
 }
 
 // offer assigns a setting if the system has it.
 func (d *draft) offer(f field) {
-	if hasSetting(d.method, f.key) {
+	if _, ok := d.fullKey(f.key); ok {
 		d.assign(assignment{field: f})
 	}
 }
@@ -177,8 +185,9 @@ func (d *draft) nameAt(control corpus.Control) string {
 }
 
 func (e Entry) with(change field, swept bool) Entry {
-	e.changes = append(slices.Clip(e.changes), change)
+	e.changes = append(slices.Clip(e.changes), e.outer(change))
 	if swept {
+		change.key, _ = inner(change.key)
 		e.Name += fmt.Sprintf(" %s=%s", change.key, change.value)
 		e.Swept = append(slices.Clip(e.Swept), Setting{change.key, change.value.json()})
 	}
@@ -191,9 +200,7 @@ func (e *Entry) resolve() error {
 	if err != nil {
 		return err
 	}
-	if d, ok := system.(experiments.Declarer); ok {
-		e.Method.Deterministic, e.Method.NeedsReferenceRecord = d.Declare()
-	}
+	e.Method = e.Method.For(system)
 	if d, ok := system.(experiments.Variant); ok {
 		e.Departures = d.Departures()
 	}

@@ -113,7 +113,7 @@ func (c Conformance) readyMade(ctx context.Context, entry spec.Entry, seeds []ui
 		seeds = seeds[:1]
 	}
 	for _, seed := range seeds {
-		t := attempt(entry, c.Data, seed, 1)
+		t := attempt(entry, c.Data.Whole(), seed, 1)
 		c.check(fmt.Sprintf("has one output for each test input, with seed %d", seed), func() error { return t.Run(ctx, c.Dir) })
 	}
 }

@@ -34,9 +34,9 @@ type Finished struct {
 }
 
 func (f Finished) write(b *batch) {
-	if !b.changes(`UPDATE runs SET state = 'done', error = '', fit_seconds = ?, generate_seconds = ?, misfit = ?,
+	if !b.changes(`UPDATE runs SET state = 'done', error = '', fit_seconds = ?, generate_seconds = ?, misfit = ?, usage = ?,
 		dev_score = iif(on_dev, ?, NULL) WHERE id = ? AND state != 'done'`,
-		f.Result.Fit.Seconds(), f.Result.Generate.Seconds(), f.Result.Misfit, f.Result.DevScore, f.Run) {
+		f.Result.Fit.Seconds(), f.Result.Generate.Seconds(), f.Result.Misfit, asJSON(&f.Result.Usage), f.Result.DevScore, f.Run) {
 		return
 	}
 	for i, sentence := range f.Result.Outputs {

@@ -38,9 +38,9 @@ func (l *Log) InstancesAt(ctx context.Context, hash string, positions []int) ([]
 		instances           []corpus.Instance
 	)
 	err := l.each(ctx, `
-		SELECT record, sentence, reference_record, i.reference, level, coalesce(t.reference, ''), coalesce(answers, 'null')
+		SELECT id, record, sentence, reference_record, i.reference, level, coalesce(t.reference, ''), coalesce(answers, 'null')
 		FROM instances i LEFT JOIN texts t USING (data, position) WHERE data = ?`+atPositions,
-		[]any{hash, asJSON(&positions)}, []any{asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Control, &in.ReferenceText, asJSON(&in.Answers)},
+		[]any{hash, asJSON(&positions)}, []any{&in.ID, asJSON(&in.Record), &sentence, asJSON(&in.ReferenceRecord), &reference, &in.Control, &in.ReferenceText, asJSON(&in.Answers)},
 		func() {
 			in.Sentence, in.Reference = strings.Fields(sentence), strings.Fields(reference)
 			instances = append(instances, in)

@@ -51,18 +51,20 @@ type Run struct {
 	DevParts []Point
 	// DevScore is the overall score of a finished run OnDev.
 	DevScore float64
+	// Usage is nil unless a finished run has called a model's server.
+	Usage *experiments.Usage
 }
 
 // runColumns are those that [Run.fields] reads.
 const runColumns = `id, work, method, version, settings, level, seed, precision, device, stage, recipe, kernel, inputs,
-	` + stateColumn + `, coalesce(build, ''), changed, disputed, coalesce(misfit, 0), misfit IS NOT NULL, on_dev, coalesce(dev_score, 0)`
+	` + stateColumn + `, coalesce(build, ''), changed, disputed, coalesce(misfit, 0), misfit IS NOT NULL, on_dev, coalesce(dev_score, 0), usage`
 
 const stateColumn = `iif(state = 'done' AND changed || disputed != '', 'stale', state)`
 
 func (r *Run) fields() []any {
 	return []any{
 		&r.ID, &r.Work, &r.Method, &r.Version, asJSON(&r.Settings), &r.Control, &r.Seed, &r.Precision, &r.Device, &r.Stage, &r.Recipe, &r.Kernel, &r.Inputs.ID,
-		&r.State, &r.Build, &r.Changed, &r.Disputed, &r.Misfit, &r.IsRead, &r.OnDev, &r.DevScore,
+		&r.State, &r.Build, &r.Changed, &r.Disputed, &r.Misfit, &r.IsRead, &r.OnDev, &r.DevScore, asJSON(&r.Usage),
 	}
 }
 
@@ -117,6 +119,7 @@ type Result struct {
 	DevScore      float64
 	Curves        []Point
 	Fit, Generate time.Duration
+	Usage         *experiments.Usage
 }
 
 // IsDone says whether a run's outputs are stored.
@@ -149,8 +152,8 @@ func (l *Log) SaveInstances(ctx context.Context, data *corpus.Dataset) error {
 	}
 	return l.transact(ctx, func(b *batch) {
 		for i, in := range data.Test {
-			b.exec(`REPLACE INTO instances VALUES (?, ?, ?, ?, ?, ?, ?)`,
-				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String(), in.Control)
+			b.exec(`REPLACE INTO instances VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+				data.Hash, i, asJSON(&in.Record), in.Sentence.String(), asJSON(&in.ReferenceRecord), in.Reference.String(), in.Control, in.ID)
 		}
 	})
 }

@@ -24,6 +24,7 @@ func (a Program) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer s.Close()
 			if len(only) > 0 {
 				if only, err = s.Select(only); err != nil {
 					return fmt.Errorf("--only: %w", err)

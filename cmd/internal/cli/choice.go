@@ -15,6 +15,7 @@ import (
 	"github.com/ctrltext/ctrltext/corpus/format"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -84,7 +85,7 @@ func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.L
 		return f, err
 	}
 	var table runlog.Table
-	if table, f.Data, err = a.findTable(ctx, stderr, choice, experiment.Tables); err != nil {
+	if table, f.Data, err = a.findTable(ctx, stderr, log, choice, experiment.Tables); err != nil {
 		return f, err
 	}
 	if err := f.Data.CheckControl(corpus.Control(choice.level)); err != nil {
@@ -107,13 +108,14 @@ func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.L
 	if f.Outputs, err = log.Outputs(ctx, f.Run.ID); err != nil {
 		return f, err
 	}
-	f.Columns = table.Columns
+	// A metric that a spec defines is not in the log.
+	f.Columns = reports.Filter(table.Columns, func(c runlog.Column) bool { _, err := a.Column(c.Name); return err == nil })
 	f.Method, err = a.Method(f.Run.Method)
 	f.Method.NeedsReferenceRecord = row.NeedsReferenceRecord
 	return f, cmp.Or(err, supply(ctx, f.Data, f.Method.Needs))
 }
 
-func (a Program) findTable(ctx context.Context, stderr io.Writer, c runChoice, tables []runlog.Table) (runlog.Table, *corpus.Dataset, error) {
+func (a Program) findTable(ctx context.Context, stderr io.Writer, log *runlog.Log, c runChoice, tables []runlog.Table) (runlog.Table, *corpus.Dataset, error) {
 	var names []string
 	for _, t := range tables {
 		names = append(names, t.Dataset)
@@ -137,14 +139,15 @@ func (a Program) findTable(ctx context.Context, stderr io.Writer, c runChoice, t
 		}
 		data = data.WithVectors(vectors)
 	}
-	switch i := slices.Index(names, data.Name); {
-	case i < 0:
+	i := slices.Index(names, data.Name)
+	if i < 0 {
 		return runlog.Table{}, nil, fmt.Errorf("nothing has learnt from %s: %s", data.Name, hint)
-	case tables[i].Hash != data.Hash:
-		return runlog.Table{}, nil, fmt.Errorf("%s is not the data that %s learnt from; if the spec has word vectors, give --vectors, and if the data has changed, run the spec again", c.dataset, c.experiment)
-	default:
-		return tables[i], data, nil
 	}
+	size, err := log.TestSize(ctx, tables[i].Hash)
+	if data = data.Sampled(size); err == nil && tables[i].Hash != data.Hash {
+		return runlog.Table{}, nil, fmt.Errorf("%s is not the data that %s learnt from; if the spec has word vectors, give --vectors, and if the data has changed, run the spec again", c.dataset, c.experiment)
+	}
+	return tables[i], data, err
 }
 
 func (c runChoice) row(table runlog.Table) (runlog.Row, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ctrltext/ctrltext/cmd/internal/progress"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/local"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -111,6 +112,8 @@ func (a Program) serve(ctx context.Context, c *cobra.Command, ticket slurm.Ticke
 	defer collectGarbageSooner(ticket.Device)()
 	display := progress.New(c.ErrOrStderr())
 	defer display.Close()
+	s := new(spec.Spec)
+	defer func() { s.Close() }()
 	return ticket.Serve(ctx, func() (*runs.Plan, error) {
 		machine, err := a.machine(ticket.Device)
 		if err != nil {
@@ -118,10 +121,11 @@ func (a Program) serve(ctx context.Context, c *cobra.Command, ticket slurm.Ticke
 		}
 		// The plan is the same whether or not this job has a GPU.
 		machine.Device = ticket.Request.Device
-		s, err := a.load(ticket.Request)
+		loaded, err := a.load(ticket.Request)
 		if err != nil {
 			return nil, err
 		}
+		s = loaded
 		return a.plan(ctx, c.ErrOrStderr(), s, machine)
 	}, func(steps []*runs.Step) local.Watcher { return progress.NewWatcher(display, steps) })
 }

@@ -56,7 +56,8 @@ func loadFor(ctx context.Context, stderr io.Writer, s *spec.Spec) ([]*corpus.Dat
 	if err != nil {
 		return nil, err
 	}
-	for _, data := range loaded {
+	for i, data := range loaded {
+		loaded[i] = data.Sampled(s.TestSample)
 		for _, c := range s.Columns {
 			if err == nil {
 				err = supply(ctx, data, c.Metric.Needs)

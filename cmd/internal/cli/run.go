@@ -135,11 +135,32 @@ func (j *invocation) preview(ctx context.Context) error {
 	if unknown > 0 {
 		fmt.Fprintf(j.stdout, "%d runs or stages give no estimate, and are not counted.\n", unknown)
 	}
+	if err := j.quote(steps); err != nil {
+		return err
+	}
 	if systems := j.plan.Undecided(j.only); len(systems) > 0 {
 		fmt.Fprintf(j.stdout, "Runs on test follow the choice on dev, and are not counted: %s.\n", strings.Join(systems, ", "))
 	}
 	_, err = fmt.Fprintln(j.stdout, j.summary(steps))
 	return err
+}
+
+// quote counts the calls that some steps would make to models' servers.
+func (j *invocation) quote(steps []*runs.Step) error {
+	for _, step := range steps {
+		usage, err := step.Quote()
+		if err != nil {
+			return fmt.Errorf("%s: %w", step, err)
+		} else if usage == nil {
+			continue
+		}
+		output := fmt.Sprint("at most ", usage.OutputTokens)
+		if usage.OutputTokens == 0 && usage.Calls > 0 {
+			output = "any number"
+		}
+		fmt.Fprintf(j.stdout, "%s: %d calls, with about %d tokens in and %s out\n", step.Label, usage.Calls, usage.InputTokens, output)
+	}
+	return nil
 }
 
 func (j *invocation) summary(steps []*runs.Step) string {
@@ -273,6 +294,7 @@ func (a Program) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer j.plan.Spec.Close()
 			if j.plan.Disown(printedTo(c)); o.dryRun {
 				return j.preview(c.Context())
 			}
@@ -285,7 +307,7 @@ func (a Program) runCommand() *cobra.Command {
 	c.Flags().StringSliceVar(&o.only, "only", nil, "work on these `systems` only")
 	setFlag(c, &o.request.Set)
 	deviceFlag(c, &o.request.Device)
-	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work and estimate its time")
+	c.Flags().BoolVar(&o.dryRun, "dry-run", false, "list the work, and estimate its time, calls and tokens")
 	c.Flags().BoolVar(&o.replace, "replace", false, "make the experiment this plan and nothing more, even if another spec has its name")
 	c.Flags().BoolVar(&o.settle, "settle", false, "run just the further seeds that the open claims ask for")
 	c.MarkFlagsMutuallyExclusive("settle", "only")

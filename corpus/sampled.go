@@ -1,0 +1,39 @@
+package corpus
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+)
+
+// Draw returns n instances of a split, in their order, and the same ones every time. They are
+// drawn at random because neighbouring instances share their game or restaurant. A larger draw holds a smaller one.
+func Draw[T any](split []T, n int) []T {
+	chosen := rand.New(rand.NewPCG(1, 2)).Perm(len(split))[:min(len(split), n)]
+	slices.Sort(chosen)
+	sample := make([]T, len(chosen))
+	for i, position := range chosen {
+		sample[i] = split[position]
+	}
+	return sample
+}
+
+// Sampled returns the dataset with a [Draw] of n test instances, which keep their ids.
+// That is d itself if n is 0, or it has no more than n.
+func (d *Dataset) Sampled(n int) *Dataset {
+	if n == 0 || n >= len(d.Test) {
+		return d
+	}
+	sampled := *d
+	sampled.whole, sampled.Test, sampled.Hash = d, Draw(d.Test, n), HashOf(d.Hash, fmt.Sprint("test sample ", n))
+	sampled.Title = fmt.Sprintf("%s (%d of %d test instances)", d.Title, n, len(d.Test))
+	return &sampled
+}
+
+// Whole undoes [Dataset.Sampled].
+func (d *Dataset) Whole() *Dataset {
+	if d.whole != nil {
+		return d.whole
+	}
+	return d
+}
