@@ -1,84 +1,137 @@
 package render
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
+	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
-
-	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/download"
-	"github.com/ctrltext/ctrltext/models/reward"
-	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// A tab shows a page in headless Chromium, which can resolve no host.
+// A browser has one tab, which all the tests share. It can resolve no host.
+type browser interface {
+	navigate(address string) error
+	back() error
+	evaluate(expression string) (string, error)
+	send(keys string) error
+	// point moves the mouse, and clicks some times.
+	point(x, y float64, clicks int) error
+	setSize(width, height int) error
+	// complaints returns what pages have logged, and asked of other sites, since the last call.
+	complaints() []string
+	quit()
+}
+
+// The arrow keys, as WebDriver writes them.
+const (
+	left  = "\ue012"
+	right = "\ue014"
+)
+
+var (
+	errNoBrowser = errors.New("the browser is not installed; .ci/run shows how to get it")
+	started      browser
+	start        = sync.OnceValue(func() (err error) {
+		if os.Getenv("CTRLTEXT_TEST_BROWSER") == "firefox" {
+			started, err = startFirefox()
+		} else {
+			started, err = startChromium()
+		}
+		return err
+	})
+)
+
+func TestMain(m *testing.M) {
+	if m.Run(); started != nil {
+		started.quit()
+	}
+}
+
+func installed(names ...string) (string, error) {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", errNoBrowser
+}
+
+// A tab is the browser in one test.
 type tab struct {
 	*testing.T
-	ctx context.Context
+	browser
 }
 
 func open(t *testing.T, page string) tab {
 	path := filepath.Join(t.TempDir(), "index.html")
 	must(t, os.WriteFile(path, []byte(page), 0o666))
-	return browse(t, "file://", path)
+	return browse(t, "file://"+path)
 }
 
-// browse fails the test if the page logs anything, or asks for anything from another site.
-func browse(t *testing.T, site, path string) tab {
-	browsers := []string{"chromium", "chromium-browser", "google-chrome"}
-	installed := slices.IndexFunc(browsers, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
-	if installed < 0 {
-		t.Skip("Chromium is not installed; .ci/run shows how to get it")
+func browse(t *testing.T, address string) tab {
+	if errors.Is(start(), errNoBrowser) {
+		t.Skip(errNoBrowser)
 	}
-	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(browsers[installed]), chromedp.DisableGPU, chromedp.StartTimeout(2*time.Minute),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-features", "RenderDocument,BackForwardCache,SpareRendererForSitePerProcess"), // Pages then load faster.
-		chromedp.WindowSize(500, 400), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
-	t.Cleanup(func() { _ = chromedp.Cancel(ctx) }) // A browser that is only killed leaves files behind.
-
-	messages := chromedp.Console(ctx)
-	must(t, chromedp.Listen(ctx, func(event any) {
-		if e, ok := event.(*network.EventRequestWillBeSent); ok && strings.HasPrefix(e.Request.URL, "http") && !strings.HasPrefix(e.Request.URL, site) {
-			t.Errorf("the page asked for %s", e.Request.URL)
-		}
-	}), chromedp.Do(ctx, chromedp.Navigate(site+path)))
-	b := tab{t, ctx}
+	must(t, start())
+	b := tab{t, started}
+	b.resize(500, 400)
+	b.visit(address)
 	t.Cleanup(func() {
-		b.eval(`console.log("the end")`)
-		for m, err := range messages {
-			if must(t, err); m.Text == "the end" {
-				break
-			}
-			t.Errorf("the console has %s", m)
+		b.visit("about:blank")
+		for _, complaint := range b.complaints() {
+			t.Error(complaint)
 		}
 	})
 	return b
 }
 
+func (b tab) visit(address string)     { b.Helper(); must(b.T, b.navigate(address)) }
+func (b tab) keys(keys string)         { b.Helper(); must(b.T, b.send(keys)) }
+func (b tab) resize(width, height int) { b.Helper(); must(b.T, b.setSize(width, height)) }
+func (b tab) reload()                  { b.eval(`setTimeout(() => location.reload())`) }
+
 func (b tab) eval(expression string) string {
 	b.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	value, err := b.evaluate("String(" + expression + ")")
 	must(b.T, err)
 	return value
+}
+
+// await outlasts the errors of a page that is turning.
+func (b tab) await(condition string) {
+	b.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		holds, err := b.evaluate("String(Boolean(" + condition + "))")
+		if holds == "true" {
+			return
+		}
+		if time.Now().After(deadline) {
+			b.Fatalf("it never held that %s; %v, %q", condition, err, b.complaints())
+		}
+	}
 }
 
 // text joins the text of all that a selector matches.
 func (b tab) text(selector string) string {
 	b.Helper()
 	return squeezed(b.eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText ?? e.textContent).join(" ")`, selector)))
+}
+
+// click scrolls to an element, and points at its centre.
+func (b tab) click(selector string, times int) {
+	b.Helper()
+	b.pointAt(fmt.Sprintf(`(e => (e.scrollIntoView({block: "center", inline: "center"}), e = e.getBoundingClientRect(), [e.x + e.width / 2, e.y + e.height / 2]))(document.querySelector(%q))`, selector), times)
+}
+
+// pointAt takes an expression that gives an x and a y.
+func (b tab) pointAt(where string, clicks int) {
+	b.Helper()
+	var x, y float64
+	_, err := fmt.Sscanf(b.eval(where), "%g,%g", &x, &y)
+	must(b.T, err, b.point(x, y, clicks))
 }
 
 // set chooses the option with a label, or types into a field.
@@ -88,104 +141,4 @@ func (b tab) set(section, name, label string) {
 		field.value = field.options ? [...field.options].find(o => o.text === label).value : label;
 		field.dispatchEvent(new Event("input", {bubbles: true}));
 	})(document.querySelector("#%s [name=%s]"), %q)`, section, name, label))
-}
-
-func TestPickerAndExamples(t *testing.T) {
-	log, e := logged(t)
-	b := open(t, pageOf(t, log, e, []byte(`document.currentScript.id = "chart-script"`))) // as if it were linked, and never came
-
-	contains(t, b.text("#no-charts"), "has not been loaded")
-	contains(t, b.text("#compare"), "Recall↑ B is better 20.00±2.00 80.00±2.00 +60.00 [+", "Perplexity↓ B is worse",
-		"Settings that differ (1)", "dim 3 5", "Test line 10", "Recall 100.00 Ann had 109 points")
-	b.set("compare", "b", "rule")
-	b.set("compare", "a", "net dim=5")
-	contains(t, b.text("#compare"), "Recall↑ B is better 80.00±2.00 100.00 +20.00 [+", "Test line 40")
-	b.set("compare", "b", "waiting")
-	contains(t, b.text("#compare"), "waiting has unfinished runs", "Recall↑ pending")
-
-	matches := func(want string) { t.Helper(); contains(t, "|"+b.text("[role=status]"), "|"+want+" of") }
-	matches("50")
-	b.set("examples", "system", awkward)
-	b.set("examples", "kind", "Wrong value")
-	matches("0")
-	b.set("examples", "kind", "No error")
-	matches("11")
-	b.set("examples", "kind", "Stale value")
-	matches("39")
-	b.set("examples", "search", "pts 142")
-	matches("1")
-	for selector, want := range map[string]string{
-		".output > .kept": "had points", ".output > .stale": "7", ".errors .missing": "PTS 142",
-		".output": "Ann had 7 points " + strings.Join(strings.Fields(strings.ReplaceAll(awkward, "_", " ")), " ") + " stale PTS 7 PTS 142",
-	} {
-		if got := b.text("#examples " + selector); got != want {
-			t.Errorf("%s is %q, want %q", selector, got, want)
-		}
-	}
-	if got := b.eval(`document.querySelectorAll("b").length + " " + document.title`); got != "0 "+awkward {
-		t.Errorf("a name became markup: %s", got)
-	}
-
-	must(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(360, 700)))
-	if b.eval(`document.documentElement.scrollWidth <= innerWidth`) != "true" {
-		t.Error("the page is wider than a phone")
-	}
-}
-
-func TestRewritesAtLevels(t *testing.T) {
-	f := newFixture(t, testSize)
-	f.table.Task, f.table.Columns[1].NeedsControl = corpus.Rewrite, true
-	f.add(runlog.Row{System: "copy"}, `{}`, f.right(0))
-	f.add(runlog.Row{System: "net/mid", Family: "net", Control: reward.Mid}, `{}`, f.right(50))
-	f.add(runlog.Row{System: "net/high", Family: "net", Control: reward.High}, `{}`, f.right(50))
-	bare := &corpus.Dataset{Hash: f.data.Hash} // is stored first, and so stays
-	for _, in := range f.data.Test {
-		bare.Test = append(bare.Test, corpus.Instance{Input: corpus.Input{Reference: in.Reference}})
-	}
-	must(t, f.log.SaveInstances(t.Context(), bare))
-	e := f.save(runlog.Experiment{})
-	for _, row := range e.Tables[0].Rows {
-		row.Runs[0].Scores["Recall"] = 0.5678
-	}
-	b := open(t, pageOf(t, f.log, e, []byte(`document.currentScript.id = "chart-script"`)))
-
-	contains(t, b.text("#scores"), "copy 0.568 – 0.00", "net/mid 0.568 100.00")
-	contains(t, b.text("#compare"), "(level) mid high")
-	contains(t, b.eval(`[...document.querySelectorAll("#charts summary")].map(e => e.textContent)`), "Agreement with the level", "By level asked for")
-	contains(t, b.text("#examples article:first-child :is(.given, .output:last-child .changed)"), "Input Bob had 7 points Ann 100")
-	for _, stray := range []string{"Incomplete", "human", "x′", "y′", "Error", "tuple"} {
-		if strings.Contains(b.text("main"), stray) {
-			t.Errorf("the page speaks of %q", stray)
-		}
-	}
-}
-
-func TestChartsDraw(t *testing.T) {
-	fetcher, err := download.NewFetcher()
-	must(t, err)
-	if _, err := os.Stat(fetcher.Mirror); err != nil {
-		fetcher.Mirror = t.TempDir() // An empty folder keeps the test off the network.
-	}
-	script, err := fetcher.Read(t.Context(), ECharts)
-	if err != nil {
-		t.Skip("ECharts is not in the cache; writing any HTML report fetches it")
-	}
-	log, e := logged(t)
-	b := open(t, pageOf(t, log, e, script))
-
-	b.eval(`document.querySelectorAll("details").forEach(d => d.open = true)`)
-	_, err = chromedp.Run(b.ctx, chromedp.Poll[bool](`[...document.querySelectorAll(".plot")].every(p => p.querySelector("svg path"))`))
-	must(t, err)
-	contains(t, b.text("#charts summary"), "Content against style Sweep of dim in net Each score Learning curves By record length By types")
-	const labels = ".gallery:first-of-type .plot text"
-	contains(t, b.text(labels), "rule", "transformer+copy+cover", "short", "net dim=3", "Style BLEU↑")
-	if clashes := b.eval(`(boxes => boxes.filter(a => boxes.some(b => a !== b && a.left < b.right - 1 && b.left < a.right - 1 && Math.abs(a.top + a.bottom - b.top - b.bottom) < 20)).map(box => box.text))(
-		[...document.querySelectorAll('.gallery:first-of-type .plot text:not([fill="#7d838d"])')].map(e => Object.assign(e.getBoundingClientRect(), {text: e.textContent})))`); clashes != "" {
-		t.Errorf("these labels overlap: %s", clashes)
-	}
-	contains(t, b.text(".plot text"), awkward)
-	b.eval(`document.querySelector(".legend [value=rule]").click()`)
-	if got := b.text(labels); strings.Contains(got, "rule") {
-		t.Errorf("the legend did not hide a system: %s", got)
-	}
 }

@@ -88,7 +88,7 @@ func newFixture(t *testing.T, size int) *fixture {
 	must(t, err)
 	t.Cleanup(func() { must(t, log.Close()) })
 	f := &fixture{t: t, log: log, data: &corpus.Dataset{Hash: "h"}, table: runlog.Table{
-		Dataset: "d", Title: "Data", Hash: "h", Task: corpus.Describe,
+		Dataset: "d", Title: "Data", Hash: "h", Task: corpus.Describe, Labels: corpus.Labels{"PTS": "points"},
 		Published: []spec.Figure{{System: "transformer+copy+cover", Score: "Recall", Mean: 74.35, SD: new(1.22)}},
 	}}
 	for i := range size {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/reports"
+	"github.com/ctrltext/ctrltext/reports/internal/palette"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -26,6 +27,7 @@ var assets embed.FS
 
 var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"css":            asset[template.CSS],
+	"palette":        func() template.CSS { return template.CSS(palette.CSS) },
 	"js":             asset[template.JS],
 	"galleries":      table.galleries,
 	"parts":          func(name string) []string { return strings.SplitAfter(name, "+") }, // where a narrow page may break it

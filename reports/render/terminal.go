@@ -158,3 +158,10 @@ func wrap(text string, width int) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// WriteGrid writes one table for a terminal.
+func WriteGrid(w io.Writer, g reports.Grid) error {
+	var out terminal
+	out.grid(g)
+	return out.flush(w)
+}

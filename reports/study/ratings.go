@@ -19,7 +19,7 @@ import (
 
 const (
 	gradesNote = "Grades run from 1 (strongly bad) to 5 (strongly good)."
-	votesNote  = "Identical outputs count as a tie. An instance is a win or a loss by the majority of its answers, and the sign test sets those against each other."
+	votesNote  = "Identical outputs count as a tie. An instance is a win if more of its answers are for than against, and a loss if fewer are. The sign test sets wins against losses."
 	ratedNote  = "Each instance weighs the same, and ranges are 95% intervals over instances. Krippendorff's α is ordinal: 1 where raters always agree, and 0 at chance."
 )
 

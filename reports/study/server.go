@@ -9,7 +9,11 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
+	"strings"
+	"time"
 
+	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/reports/internal/palette"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -26,11 +30,16 @@ func Link(r runlog.Rater) string { return "/rate/" + r.Token + "/" }
 // Handler serves the rating page to some raters, each at their [Link].
 func (s *Study) Handler(raters []runlog.Rater) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /page/rate.css", http.FileServerFS(assets))
-	mux.Handle("GET /page/rate.js", http.FileServerFS(assets))
+	for _, name := range []string{"rate.css", "rate.js", "outbox.js"} {
+		mux.Handle("GET /page/"+name, http.FileServerFS(assets))
+	}
+	mux.HandleFunc("GET /page/palette.css", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "palette.css", time.Time{}, strings.NewReader(palette.CSS))
+	})
+	posts := turns{latest: map[string]turn{}}
 	mux.Handle("GET /rate/{token}/{$}", s.visited(raters, visit.welcome))
 	mux.Handle("GET /rate/{token}/{question}", s.visited(raters, visit.show))
-	mux.Handle("POST /rate/{token}/{question}", s.visited(raters, visit.save))
+	mux.Handle("POST /rate/{token}/{question}", s.visited(raters, func(v visit) error { return posts.take(v.rater.Name, v.r, v.save) }))
 	guarded := http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, maxPostBytes))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'")
@@ -80,13 +89,31 @@ type view struct {
 	Previous, Next string
 	Form           form
 	Entries        map[string]string
+	Topics         topics
+}
+
+// topics says which kinds of question the instructions have to explain.
+type topics struct{ Describes, Rewrites, Ranks bool }
+
+func topicsOf(questions []runlog.Question) (t topics) {
+	for _, q := range questions {
+		switch {
+		case q.Kind == runlog.Rank:
+			t.Ranks = true
+		case q.Task == corpus.Rewrite:
+			t.Rewrites = true
+		default:
+			t.Describes = true
+		}
+	}
+	return t
 }
 
 // view describes the rater's queue, as seen from a question in it. From anywhere
 // else, and from its end, the next question is the first that is unanswered.
 func (v visit) view(id string) view {
 	queue := v.study.queue(v.rater.Name, v.ratings)
-	page := view{Rater: v.rater.Name, Total: len(queue)}
+	page := view{Rater: v.rater.Name, Total: len(queue), Topics: topicsOf(v.study.asked)}
 	for _, q := range queue {
 		if v.ratings[q.ID][v.rater.Name] != nil {
 			page.Answered, page.Previous = page.Answered+1, q.ID
@@ -125,6 +152,10 @@ func (v visit) save() error {
 	if err != nil {
 		http.Error(v.w, err.Error(), http.StatusBadRequest)
 		return nil
+	}
+	// What was read before this post's turn may be out of date.
+	if v.ratings, err = v.study.log.Ratings(v.r.Context(), v.study.experiment); err != nil {
+		return err
 	}
 	if !slices.Equal(marks, v.ratings[f.ID][v.rater.Name]) {
 		if err := v.study.log.SaveRatings(v.r.Context(), v.study.experiment, runlog.Ratings{f.ID: {v.rater.Name: marks}}); err != nil {

@@ -32,8 +32,16 @@ func Open(ctx context.Context, log *runlog.Log, experiment string) (*Study, erro
 	if frozen == nil {
 		return nil, fmt.Errorf(`%w for %q; "ctrltext rate serve" or "export" begins it`, ErrNotBegun, experiment)
 	}
+	// Labels are not frozen: they change no question, so a study that has begun gains them.
+	e, err := log.Outline(ctx, experiment)
+	if err != nil {
+		return nil, err
+	}
 	s := &Study{log: log, experiment: experiment, raters: frozen.Design.Raters, byID: map[string]runlog.Question{}}
 	for _, q := range frozen.Questions {
+		if t := e.Table(q.Dataset); t != nil {
+			q.Record = t.Labels.On(q.Record)
+		}
 		if q.Asked() {
 			s.asked, s.byID[q.ID] = append(s.asked, q), q
 		}

@@ -116,6 +116,24 @@ func TestAnswersSurviveTheShuffle(t *testing.T) {
 	})
 }
 
+func TestALatePostDoesNotUndoItsCorrection(t *testing.T) {
+	s := frozen(t)
+	raters, err := s.Invite(t.Context(), []string{"ann"})
+	must(t, err)
+	handler := s.Handler(raters)
+	for _, c := range []struct {
+		turn, content string
+		want          int
+	}{{"page=a&post=2", "5", 5}, {"page=a&post=1", "1", 5}, {"page=b&post=1", "3", 3}} {
+		request := httptest.NewRequest(http.MethodPost, Link(raters[0])+s.asked[0].ID, strings.NewReader(c.turn+"&style=2&fluency=3&content="+c.content))
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		handler.ServeHTTP(httptest.NewRecorder(), request)
+		if got := s.stored(t)[s.asked[0].ID]["ann"][0]; got != c.want {
+			t.Errorf("after %s the grade is %d", c.turn, got)
+		}
+	}
+}
+
 func TestServerRefusals(t *testing.T) {
 	s := frozen(t)
 	raters, err := s.Invite(t.Context(), []string{"Ann", " ann"})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ctrltext/ctrltext/reports/render"
 	"github.com/ctrltext/ctrltext/reports/study"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
@@ -26,7 +27,7 @@ func (a Program) rateCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	c.AddCommand(a.rateServeCommand(), a.rateExportCommand(), a.rateImportCommand(), a.rateExcludeCommand(), a.rateRenewCommand())
+	c.AddCommand(a.rateServeCommand(), a.rateStatusCommand(), a.rateExportCommand(), a.rateImportCommand(), a.rateExcludeCommand(), a.rateRenewCommand())
 	return c
 }
 
@@ -90,12 +91,29 @@ func (a Program) rateServeCommand() *cobra.Command {
 			fmt.Fprintf(c.OutOrStdout(), "%s\thttp://%s%s\n", rater.Name, host, study.Link(rater))
 		}
 		c.PrintErrln("Send each rater their own link. Ctrl-C stops the server; answers are kept, and the links work again when it restarts.")
+		c.PrintErrln(`"ctrltext rate status" says how far each has got.`)
 		server := http.Server{Handler: s.Handler(raters), ReadTimeout: time.Minute}
 		context.AfterFunc(c.Context(), func() { _ = server.Close() })
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil
+	})
+}
+
+func (a Program) rateStatusCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:     "status NAME",
+		Short:   "Show how many questions each rater has answered, and has left",
+		Example: "  ctrltext rate status reproduce",
+		Args:    oneArgument,
+	}
+	return a.onStudy(c, study.Open, func(s *study.Study, _ []string) error {
+		raters, err := s.Raters(c.Context())
+		if err != nil {
+			return err
+		}
+		return render.WriteGrid(c.OutOrStdout(), raters)
 	})
 }
 

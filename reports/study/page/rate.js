@@ -1,9 +1,15 @@
 // Keys choose options, and an answer is posted as soon as it is complete.
 
-const form = document.querySelector("form");
+import {draftOf, keep, send, sendLeftovers} from "./outbox.js";
+
+const retryAfter = 1500, readingTime = 600; // in milliseconds
+
+const here = location.pathname;
+const form = document.querySelector("main form");
 const fields = [...document.querySelectorAll(".field")];
 const status = document.querySelector("[role=status]");
-const correcting = Boolean(form?.querySelector(":checked"));
+const onward = document.querySelector("[rel=next]");
+const instructions = document.querySelector("dialog");
 
 let marked = 0;
 function mark(line) {
@@ -11,54 +17,83 @@ function mark(line) {
   fields.forEach((field, i) => field.classList.toggle("marked", i === marked));
 }
 
-// One post follows another, so that the last choice is the one that stays, and
-// leaving the page waits for them. It resolves to whether all is saved.
-let saved = Promise.resolve(true);
-
-async function post(answer) {
-  status.className = "";
-  status.textContent = "Saving…";
-  const response = await fetch(location.href, {method: "POST", body: answer}).catch(() => null);
-  if (!response?.ok) {
-    form.inert = false;
-    status.className = "fault";
-    status.textContent = `Not saved. ${response ? await response.text() : "The server does not answer."} Choose again to retry.`;
-    return false;
-  }
-  status.textContent = "Saved.";
-  if (!correcting) location.assign(response.url);
-  return true;
+function say(text, className = "") {
+  Object.assign(status, {textContent: text, className});
 }
 
-form?.addEventListener("click", ({target}) => {
-  if (target.type !== "radio") return;
-  const unanswered = fields.findIndex(field => !field.querySelector(":checked"));
-  mark(unanswered >= 0 ? unanswered : fields.indexOf(target.closest(".field")) + 1);
-  if (unanswered < 0) {
-    const answer = new URLSearchParams(new FormData(form));
-    form.inert = !correcting; // A stray key must not change an answer while the page turns.
-    saved = saved.then(() => post(answer));
+// The page turns only after a first answer that is saved at once. In any other case the
+// rater may be typing again, and the rest of that would reach the next question.
+let turns = !form?.querySelector(":checked");
+let attempt = null; // the latest post, until all is saved
+
+// save posts until the server has the latest choice. One post follows another, so that the last stays.
+async function save() {
+  say("Saving…");
+  while (draftOf(here)) {
+    const {next, fault} = await (attempt = send(here));
+    if (next) {
+      onward.href = next;
+    } else {
+      turns = false;
+      say(`Not saved yet. ${fault} Your answer is kept, and is sent again by itself.`, "fault");
+      await new Promise(resume => setTimeout(resume, retryAfter));
+    }
   }
+  attempt = null;
+  form.inert = turns;
+  if (turns) return location.assign(onward.href);
+  onward.hidden = false;
+  say("Saved. Go on with Next, or choose again to correct it.");
+}
+
+// changed keeps the choices, and returns the first line that lacks one, or -1.
+function changed() {
+  const unanswered = fields.findIndex(field => !field.querySelector(":checked"));
+  keep(here, Object.fromEntries(new FormData(form)), unanswered < 0);
+  if (unanswered < 0 && !attempt) save();
+  return unanswered;
+}
+
+// The options are faint for a moment when a question appears, and when its answer is complete.
+// A choice then is a stray one. It starts the wait again, so that the keys that follow it are dropped too.
+const pause = form?.animate({opacity: [0.4, 0.6]}, readingTime);
+
+form?.addEventListener("click", event => {
+  const early = pause.playState !== "finished";
+  if (early) pause.currentTime = 0;
+  if (early || event.detail > 1) event.preventDefault();
+}, {capture: true});
+
+form?.addEventListener("click", ({target, defaultPrevented}) => {
+  if (target.type !== "radio" || defaultPrevented) return;
+  if (attempt) turns = false;
+  const unanswered = changed();
+  if (unanswered < 0 && turns) pause.play();
+  mark(unanswered >= 0 ? unanswered : (fields.indexOf(target.closest(".field")) + 1) % fields.length);
 });
+
+form?.addEventListener("focusin", ({target}) => mark(fields.indexOf(target.closest(".field"))));
 
 for (const link of document.querySelectorAll("nav a")) {
   link.addEventListener("click", async event => {
     event.preventDefault();
-    if (await saved) location.assign(link.href);
+    turns = false;
+    while (attempt) if ((await attempt).fault) return;
+    location.assign(link.href);
   });
 }
 
-form?.addEventListener("focusin", ({target}) => mark(fields.indexOf(target.closest(".field"))));
+document.querySelector("header button")?.addEventListener("click", () => instructions.showModal());
 
 const moves = {
   ArrowUp: () => mark(marked - 1),
   ArrowDown: () => mark(marked + 1),
   ArrowLeft: () => document.querySelector("[rel=prev]")?.click(),
-  ArrowRight: () => document.querySelector("[rel=next]")?.click(),
+  ArrowRight: () => onward?.hidden || onward?.click(),
 };
 
 addEventListener("keydown", event => {
-  if (event.altKey || event.ctrlKey || event.metaKey || form?.inert) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || form?.inert || instructions?.open) return;
   const option = [...fields[marked]?.querySelectorAll("input") ?? []].find(input => input.value[0] === event.key.toLowerCase());
   const act = option ? () => option.click() : moves[event.key];
   if (!act) return;
@@ -66,4 +101,13 @@ addEventListener("keydown", event => {
   if (!event.repeat) act(); // A key held down must not answer question after question.
 });
 
-mark(0);
+// A page that Back brings out of the browser's memory would show an old state.
+addEventListener("pageshow", event => event.persisted && location.reload());
+
+const draft = form && draftOf(here);
+if (draft) {
+  for (const [name, value] of Object.entries(draft.entries)) form.elements[name].value = value;
+  turns &&= !draft.complete;
+}
+mark(draft ? changed() : 0);
+if (await sendLeftovers() && !form) location.reload();
