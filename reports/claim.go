@@ -157,6 +157,17 @@ func (c Claim) Verdict() statistics.Verdict {
 	return slices.MinFunc(c.Trials, func(a, b Trial) int { return rank(a.Weakest().Verdict) - rank(b.Weakest().Verdict) }).Weakest().Verdict
 }
 
+// Exceptions names the datasets on which the verdict is another, if there are any.
+func (c Claim) Exceptions() string {
+	var others []string
+	for _, trial := range c.Trials {
+		if verdict := trial.Weakest().Verdict; verdict != c.Verdict() {
+			others = append(others, string(verdict)+" on "+trial.Dataset)
+		}
+	}
+	return strings.Join(others, "; ")
+}
+
 // Evidence lays out all of a claim's tests.
 func (c Claim) Evidence() Grid {
 	g := Grid{

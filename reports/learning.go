@@ -72,7 +72,7 @@ func (r Row) StillRising() bool {
 // Training lays out the budget and the chosen checkpoint of each trained system.
 func (t Table) Training() Grid {
 	g := Grid{Header: []string{"System", "Updates", "Chosen at, by seed", "Dev score, by seed"}, TextWidths: []int{LabelWidth}}
-	for _, row := range t.Rows {
+	for _, row := range t.Distinct() {
 		var updates, chosen, dev []string
 		for _, l := range row.Learning {
 			updates, chosen, dev = append(updates, strconv.Itoa(l.Updates)), append(chosen, strconv.Itoa(l.Chosen)), append(dev, strconv.FormatFloat(l.Dev, 'f', 1, 64))

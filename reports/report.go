@@ -20,8 +20,8 @@ type Report struct {
 	Claims      []Claim
 	// Caveats come with the published figures shown.
 	Caveats []spec.Caveat
-	// Notes explains the marks and figures that the tables use.
-	Notes []string
+	// Notes explains the tables' figures, and Marks the signs and labels beside their systems.
+	Notes, Marks []string
 }
 
 // Summarize pools an experiment's seeds, and tries its claims.
@@ -42,7 +42,7 @@ func Summarize(e runlog.Experiment) Report {
 			r.Caveats = append(r.Caveats, caveat)
 		}
 	}
-	r.Notes = notes(rows)
+	r.Notes, r.Marks = notes(rows), marks(rows)
 	return r
 }
 
@@ -72,28 +72,46 @@ func Filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-func notes(rows []Row) []string {
-	notes := []string{"Cells are mean±sd over seeds, which is seed spread and not sampling error; a system that ran once has no ±. " +
-		"↑ means higher is better, and ↓ lower."}
-	add := func(applies func(Row) bool, note string) {
-		if slices.ContainsFunc(rows, applies) {
-			notes = append(notes, note)
+// A note is shown if it applies to any row.
+type note struct {
+	applies func(Row) bool
+	text    string
+}
+
+func applying(rows []Row, notes ...note) (texts []string) {
+	for _, n := range notes {
+		if slices.ContainsFunc(rows, n.applies) {
+			texts = append(texts, n.text)
 		}
 	}
-	add(func(r Row) bool { return r.System == spec.Human }, "The human row scores the dataset's own sentences, and is a reference row.")
-	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
-		"The best of each column is in bold (starred in plain text), leaving out reference rows.")
-	add(func(r Row) bool { return len(r.Swept) > 0 }, sweepNote)
-	add(func(r Row) bool { return len(r.Points) > 0 }, selectionNote)
-	add(func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates.")
-	notes = append(notes, DepartureNotes(rows)...)
-	add(Row.Misfits, MisfitMark+" Its "+text.MisfitNote+". They settle no claim.")
-	add(func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.ByRow }) },
-		`Some scores were resampled row by row, which narrows their intervals where rows share a record. "ctrltext run" corrects that, and trains nothing for it.`)
-	add(Row.StillRising, "‡ Its dev score was clearly still rising when training ended. Claims allow for that.")
-	add(func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precisions(rows)))
-	add(Row.HasPublished, `"published" figures are the authors', and were not measured here.`)
-	return notes
+	return texts
+}
+
+func notes(rows []Row) []string {
+	return applying(rows,
+		note{func(Row) bool { return true }, "Cells are mean±sd over seeds, which is seed spread and not sampling error; a system that ran once has no ±. " +
+			"↑ means higher is better, and ↓ lower."},
+		note{func(r Row) bool { return r.System == spec.Human }, "The human row scores the dataset's own sentences, and is a reference row."},
+		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
+			"The best of each column is in bold (starred in plain text), leaving out reference rows."},
+		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return !c.Applies() }) },
+			None + " stands where a score needs a level, and the system was asked for none."},
+		note{func(r Row) bool { return len(r.Swept) > 0 }, sweepNote},
+		note{func(r Row) bool { return len(r.Points) > 0 }, selectionNote},
+		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.ByRow }) },
+			`Some scores were resampled row by row, which narrows their intervals where rows share a record. "ctrltext run" corrects that, and trains nothing for it.`},
+		note{func(r Row) bool { return len(r.Learning) > 0 }, fmt.Sprintf("Trained in %s.", precisions(rows))},
+	)
+}
+
+func marks(rows []Row) []string {
+	return append(DepartureNotes(rows), applying(rows,
+		note{func(r Row) bool { return r.NeedsReferenceRecord }, "† Also sees x′, the reference's own record, when it generates."},
+		note{Row.Misfits, MisfitMark + " Its " + text.MisfitNote + ". They settle no claim."},
+		note{Row.StillRising, "‡ Its dev score was clearly still rising when training ended. Claims allow for that."},
+		note{func(r Row) bool { return r.Aliases != nil }, "= Another name that the spec has for the same runs."},
+		note{Row.HasPublished, `"published" figures are the authors', and were not measured here.`},
+	)...)
 }
 
 // precisions names those of the finished runs that chose a checkpoint.

@@ -35,6 +35,9 @@ type Row struct {
 	Cells []Cell
 	// Learning has an item for each finished run that chose a checkpoint.
 	Learning []Learning
+	// SameAs names the row that has the same runs and stands for this one, which is among its Aliases.
+	SameAs  string
+	Aliases []string
 }
 
 func newTable(logged runlog.Table) Table {
@@ -52,6 +55,7 @@ func newTable(logged runlog.Table) Table {
 		}
 		t.Rows, t.Failures = append(t.Rows, row), append(t.Failures, trialFailures(source)...)
 	}
+	t.foldTwins()
 	for i := range t.Columns {
 		t.setDecimals(i)
 		t.markBest(i)
@@ -107,7 +111,7 @@ func RunName(system string, run *runlog.Run) string {
 func (t Table) markBest(column int) {
 	var cells []*Cell
 	var merits []float64
-	for _, row := range t.Rows {
+	for _, row := range t.Distinct() {
 		if c := &row.Cells[column]; c.N > 0 && row.System != spec.Human && len(row.Swept) == 0 && !row.Misfits() && !strings.HasPrefix(row.Block, "Reference") {
 			cells, merits = append(cells, c), append(merits, Merit(t.Columns[column], c.Decimals.Round(c.Mean)))
 		}
@@ -220,12 +224,12 @@ func (t Table) Scores() Grid {
 		g.Header = append(g.Header, Heading(c))
 	}
 	block := ""
-	for _, row := range t.Rows {
+	for _, row := range t.Distinct() {
 		if row.Block != block {
 			block = row.Block
 			g.Lines = append(g.Lines, g.opening(block))
 		}
-		ours, theirs := Line{Fields: Plain(row.Label())}, Line{Kind: PublishedLine, Fields: Plain(PublishedLabel)}
+		ours, theirs := Line{Fields: []Field{{Text: row.Label(), Aside: row.Also()}}}, Line{Kind: PublishedLine, Fields: Plain(PublishedLabel)}
 		for _, c := range row.Cells {
 			ours.Fields = append(ours.Fields, Field{Text: c.Text(), Aside: c.Shortfall(), Best: c.Best})
 			theirs.Fields = append(theirs.Fields, Field{Text: c.PublishedText()})

@@ -39,28 +39,26 @@ type document interface {
 	flush(w io.Writer) error
 }
 
-// WriteText writes the report for a terminal.
-func (r Report) WriteText(w io.Writer) error { return r.write(w, new(terminal)) }
-
-// WriteMarkdown writes the report with GitHub's tables.
-func (r Report) WriteMarkdown(w io.Writer) error { return r.write(w, new(markdown)) }
-
-// WriteLaTeX writes the report as an article with booktabs tables.
-func (r Report) WriteLaTeX(w io.Writer) error { return r.write(w, new(latex)) }
-
-func (r Report) write(w io.Writer, d document) error {
-	d.heading(1, r.Title)
+func (r Report) writeProgress(d document) {
 	if progress := r.Progress(); progress != "" {
 		d.print(progress)
 	}
+}
+
+// writeGrids leaves out those that are empty.
+func writeGrids(d document, grids ...reports.Grid) {
+	for _, g := range grids {
+		if len(g.Lines) > 0 {
+			d.grid(g)
+		}
+	}
+}
+
+func (r Report) writeAll(d document) {
+	r.writeProgress(d)
 	for _, t := range r.Tables {
 		d.heading(2, t.Title)
-		d.grid(t.Scores())
-		for _, g := range []reports.Grid{t.Selection(), t.Training()} {
-			if len(g.Lines) > 0 {
-				d.grid(g)
-			}
-		}
+		writeGrids(d, t.Scores(), t.Selection(), t.Training())
 		d.print(t.Failures...)
 		d.print(t.Origins()...)
 		d.print(t.Audits()...)
@@ -68,6 +66,7 @@ func (r Report) write(w io.Writer, d document) error {
 	}
 	d.heading(2, "Notes")
 	d.print(r.Notes...)
+	d.print(r.Marks...)
 	if len(r.Caveats) > 0 {
 		d.heading(2, "Caveats")
 		for _, c := range r.Caveats {
@@ -77,21 +76,7 @@ func (r Report) write(w io.Writer, d document) error {
 	for _, e := range r.Evaluations {
 		writeEvaluation(d, e)
 	}
-	Claims{r.Report}.write(d)
-	return d.flush(w)
-}
-
-func writeEvaluation(d document, e study.Evaluation) {
-	d.heading(2, e.Title)
-	d.print(e.Warnings...)
-	for _, p := range e.Panels {
-		d.heading(3, p.Title)
-		for _, g := range p.Grids {
-			d.grid(g)
-		}
-		d.print(p.Notes...)
-	}
-	d.print(e.Notes...)
+	r.writeClaims(d)
 }
 
 func signatures(judges []runlog.Judge) []string {

@@ -1,9 +1,6 @@
 package render
 
 import (
-	"encoding/csv"
-	"encoding/json"
-	"io"
 	"strconv"
 	"strings"
 
@@ -34,8 +31,7 @@ type record struct {
 	Published            *spec.Figure        `json:"published,omitempty"`
 }
 
-func (r Report) records() []record {
-	records := []record{}
+func (r Report) records() (records []record) {
 	for _, t := range r.Tables {
 		for _, row := range t.Rows {
 			for i, c := range row.Cells {
@@ -55,22 +51,12 @@ func (r Report) records() []record {
 	return records
 }
 
-// WriteJSON writes an array with an object for each cell that has a score.
-func (r Report) WriteJSON(w io.Writer) error { return writeJSON(w, r.records()) }
-
-func writeJSON[R record | verdictRecord](w io.Writer, records []R) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(records)
-}
-
-// WriteCSV writes a line for each cell that has a score.
-func (r Report) WriteCSV(w io.Writer) error {
+func recordLines(records []record) [][]string {
 	lines := [][]string{{
 		"dataset", "system", "metric", "mean", "sd", "n", "planned", "sampling_error",
 		"published_mean", "published_sd", "generated_data", "block", "signatures", "misfit", "departures",
 	}}
-	for _, c := range r.records() {
+	for _, c := range records {
 		var sd, publishedMean, publishedSD *float64
 		if c.N > 1 {
 			sd = &c.SD
@@ -85,12 +71,5 @@ func (r Report) WriteCSV(w io.Writer) error {
 			strconv.FormatBool(c.Misfit), format.CellText(strings.Join(c.Departures, "; ")),
 		})
 	}
-	return csv.NewWriter(w).WriteAll(lines)
-}
-
-func csvNumber(value *float64) string {
-	if value == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*value, 'f', -1, 64)
+	return lines
 }

@@ -48,7 +48,7 @@ func TestTextAndPageSayTheSame(t *testing.T) {
 	log, e := logged(t)
 	page := regexp.MustCompile(`(?s)<style>.*?</style>|<wbr>|<script.*`).ReplaceAllString(pageOf(t, log, e, nil), "")
 	page = html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, " "))
-	for _, shown := range []string{written(t, summarize(e).WriteText), page} {
+	for _, shown := range []string{written(t, summarize(e).Part("all").WriteText), page} {
 		contains(t, squeezed(shown),
 			"rule † 100.00 100.00", "Ours transformer+copy+cover ‡ 90.00±2.00", "published 74.35±1.22 short 50.00", "1/3 seeds",
 			"broken failed", "waiting pending", "short seed 2 failed: panic: boom broken", "Recall↑", "Perplexity↓", "12 of 17 runs",
@@ -63,7 +63,7 @@ func TestTextAndPageSayTheSame(t *testing.T) {
 func TestWideTablesFitTheTerminal(t *testing.T) {
 	_, e := logged(t)
 	e.Tables[0].Columns = slices.Concat(e.Tables[0].Columns, slices.Repeat(e.Tables[0].Columns[1:3], 3))
-	text := written(t, summarize(e).WriteText)
+	text := written(t, summarize(e).Part("all").WriteText)
 	for line := range strings.SplitSeq(text, "\n") {
 		if n := utf8.RuneCountInString(line); n > lineWidth {
 			t.Fatalf("a line has %d columns:\n%s", n, text)
@@ -96,8 +96,8 @@ func TestBestFollowsTheDirectionAndSkipsReferencesAndSweeps(t *testing.T) {
 func TestRecordsAreTheMeasuredCells(t *testing.T) {
 	_, e := logged(t)
 	var records []record
-	must(t, json.Unmarshal([]byte(written(t, summarize(e).WriteJSON)), &records))
-	lines, err := csv.NewReader(strings.NewReader(written(t, summarize(e).WriteCSV))).ReadAll()
+	must(t, json.Unmarshal([]byte(written(t, summarize(e).Part("all").WriteJSON)), &records))
+	lines, err := csv.NewReader(strings.NewReader(written(t, summarize(e).Part("all").WriteCSV))).ReadAll()
 	if err != nil || len(records) != 6*6 || len(lines) != 1+len(records) {
 		t.Fatalf("got %d records and %d lines, %v", len(records), len(lines), err)
 	}
@@ -115,7 +115,7 @@ func TestRecordsAreTheMeasuredCells(t *testing.T) {
 
 func TestMarkdownKeepsText(t *testing.T) {
 	_, e := logged(t)
-	contains(t, written(t, summarize(e).WriteMarkdown), `| =1+1 \</script\>\<b\>`, `50% \& \_x\_ \| \\def`, "| **90.00±2.00** |", "| *published* | *74.35±1.22* |")
+	contains(t, written(t, summarize(e).Part("all").WriteMarkdown), `| =1+1 \</script\>\<b\>`, `50% \& \_x\_ \| \\def`, "| **90.00±2.00** |", "| *published* | *74.35±1.22* |")
 	for text, want := range map[string]string{"- a": `\- a`, "12. a": `12\. a`, "12.5": "12.5", "[1, 2] <0.1": "[1, 2] <0.1", "![a](b) [c]: d": `![a\](b) [c\]: d`, "a\n\x1bb": "a b"} {
 		if got := escapeMarkdown(text); got != want {
 			t.Errorf("%q became %q", text, got)
@@ -132,7 +132,7 @@ func TestLaTeXCompiles(t *testing.T) {
 	e.Caveats[0].Text = string(alphabet)
 	r := summarize(e)
 	r.Evaluations = reportOf(t, rated(t)).Evaluations
-	source := written(t, r.WriteLaTeX)
+	source := written(t, r.Part("all").WriteLaTeX)
 	if _, study, _ := strings.Cut(source, "Human evaluation"); strings.Contains(study, "U+") {
 		t.Errorf("a character has no spelling: %s", study)
 	}
@@ -206,7 +206,7 @@ func TestClaimsAreCorrectedAndKeptToTheirDatasets(t *testing.T) {
 	if got := r.Claims[2].Verdict(); got != statistics.Inconclusive {
 		t.Errorf("a claim about another dataset is %s", got)
 	}
-	contains(t, written(t, r.WriteMarkdown), "it is about other, which this experiment does not run")
+	contains(t, written(t, r.Part("all").WriteMarkdown), "it is about other, which this experiment does not run")
 }
 
 func TestCompareRefusesOtherSignatures(t *testing.T) {
@@ -270,7 +270,7 @@ func TestOtherBuildsAndDevicesAreNamed(t *testing.T) {
 		t.Errorf("one build on the processor gives %q", notes)
 	}
 	rows[1].Runs[2].Build, rows[2].Runs[0].Device = "v2", experiments.CUDA
-	contains(t, squeezed(written(t, summarize(e).WriteText)),
+	contains(t, squeezed(written(t, summarize(e).Part("all").WriteText)),
 		"2 different builds", "Build v1: rule, transformer+copy+cover. Build v2: transformer+copy+cover. Run on the device cuda: short.")
 }
 
@@ -324,5 +324,30 @@ func TestUnfinishedLearningCountsOnlyAsFarAsItCouldMatter(t *testing.T) {
 		if got := fmt.Sprint(trial.Weakest().Verdict, ": ", trial.Reason()); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%v: got %s, from %s", c, got, trial.Weakest().Text())
 		}
+	}
+}
+
+func TestRunsAndRatingsAreExported(t *testing.T) {
+	_, e := logged(t)
+	runs := summarize(e).Part("runs")
+	contains(t, squeezed(written(t, runs.WriteText)), "short 1 done 50.00", "short 2 failed – –", "short seed 2 failed: panic: boom")
+	contains(t, written(t, runs.WriteCSV), "build,Perplexity,Precision,Recall", "\nd,false,rule,,0,done,,m,{},cpu,bfloat16,,100,100,100", `"'=1+1`)
+	contains(t, squeezed(written(t, runs.WriteJSON)), `"system": "waiting", "seed": 1, "id": "9", "state": "planned"`)
+	contains(t, written(t, summarize(e).Part("ratings").WriteJSON), "[]")
+
+	contains(t, written(t, reportOf(t, rated(t)).Part("ratings").WriteCSV),
+		"Human evaluation,Data,Graded by people,proposed,Style,false,1.75,1.75,1,2.55\n",
+		"Human evaluation,Data,Graded by people,proposed,Style,true,4.53,4.53,,\n", "\nAutomatic stand-in")
+}
+
+func TestOneRunIsOneRow(t *testing.T) {
+	_, e := logged(t)
+	twin := e.Tables[0].Rows[6]
+	twin.System, twin.Family, twin.Swept = "net", "net", nil
+	e.Tables[0].Rows = append(e.Tables[0].Rows, twin)
+	brief := squeezed(written(t, summarize(e).WriteBrief))
+	contains(t, brief, "net 20.00±2.00", "= net dim=3", "Width helps supported", "short seed 2 failed", "caveats on them: Scale.")
+	if n := strings.Count(brief, "20.00±2.00"); n != 6 {
+		t.Errorf("six cells are shown %d times: %s", n, brief)
 	}
 }

@@ -12,17 +12,8 @@ import (
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// A part is a report, or some of one.
-type part interface {
-	WriteText(io.Writer) error
-	WriteMarkdown(io.Writer) error
-	WriteLaTeX(io.Writer) error
-	WriteCSV(io.Writer) error
-	WriteJSON(io.Writer) error
-}
-
-var writers = map[string]func(part, io.Writer) error{
-	"text": part.WriteText, "md": part.WriteMarkdown, "latex": part.WriteLaTeX, "csv": part.WriteCSV, "json": part.WriteJSON,
+var writers = map[string]func(render.Part, io.Writer) error{
+	"text": render.Part.WriteText, "md": render.Part.WriteMarkdown, "latex": render.Part.WriteLaTeX, "csv": render.Part.WriteCSV, "json": render.Part.WriteJSON,
 }
 
 func (a Program) reportCommand() *cobra.Command {
@@ -34,7 +25,7 @@ func (a Program) reportCommand() *cobra.Command {
 		Args:    oneArgument,
 	}
 	choiceFlag(c, "format", &format, "html writes the page and prints its path", "text", "html", "md", "latex", "csv", "json")
-	choiceFlag(c, "part", &shown, "what to show, in any format but html", "all", "scores", "claims")
+	choiceFlag(c, "part", &shown, "what to show, in any format but html", render.Parts...)
 	return a.onResults(c, func(ctx context.Context, log *runlog.Log, args []string) error {
 		if format == "html" {
 			if shown != "all" {
@@ -51,12 +42,6 @@ func (a Program) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		switch shown {
-		case "claims":
-			return writers[format](render.Claims{Report: report.Report}, c.OutOrStdout())
-		case "scores":
-			report.Claims, report.Evaluations = nil, nil
-		}
-		return writers[format](report, c.OutOrStdout())
+		return writers[format](report.Part(shown), c.OutOrStdout())
 	})
 }

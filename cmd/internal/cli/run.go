@@ -209,8 +209,8 @@ func (j *invocation) run(ctx context.Context) error {
 	j.markStale(log)
 	report, err := page.refresh(ctx)
 	if err == nil {
-		err = report.WriteText(j.stdout)
-		fmt.Fprintf(j.stdout, "\nReport: %s\n", page.path)
+		err = report.WriteBrief(j.stdout)
+		fmt.Fprintf(j.stdout, "Report: %s\n", page.path)
 	}
 	return errors.Join(failure, err)
 }
