@@ -45,21 +45,34 @@ type exported struct {
 	line
 	RecordText          corpus.Record `json:"record_text,omitzero"`
 	ReferenceRecordText corpus.Record `json:"reference_record_text,omitzero"`
+	// Output is for a metric.
+	Output *string `json:"output,omitzero"`
+}
+
+func exportOf(in corpus.Instance) exported {
+	return exported{ID: in.ID, line: lineOf(in), RecordText: text.Record(in.Record), ReferenceRecordText: text.Record(in.ReferenceRecord)}
 }
 
 // Export writes JSON Lines for a system.
 func Export(w io.Writer, c text.Convention, instances []corpus.Instance) error {
-	return writeLines(w, instances, func(in corpus.Instance) exported {
-		return exported{in.ID, lineOf(c.WithText(in)), text.Record(in.Record), text.Record(in.ReferenceRecord)}
+	return writeLines(w, instances, func(_ int, in corpus.Instance) exported { return exportOf(c.WithText(in)) })
+}
+
+// ExportOutputs writes JSON Lines for a metric. The instances and outputs have ordinary text already.
+func ExportOutputs(w io.Writer, instances []corpus.Instance, outputs []corpus.Sentence) error {
+	return writeLines(w, instances, func(i int, in corpus.Instance) exported {
+		e := exportOf(in)
+		e.Output = new(outputs[i].String())
+		return e
 	})
 }
 
-func writeLines[L line | exported](w io.Writer, instances []corpus.Instance, of func(corpus.Instance) L) error {
+func writeLines[L line | exported](w io.Writer, instances []corpus.Instance, of func(int, corpus.Instance) L) error {
 	buffered := bufio.NewWriter(w)
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
-	for _, in := range instances {
-		if err := encoder.Encode(of(in)); err != nil {
+	for i, in := range instances {
+		if err := encoder.Encode(of(i, in)); err != nil {
 			return err
 		}
 	}
@@ -165,7 +178,9 @@ func tidyPair(x corpus.Record, y corpus.Sentence) error {
 }
 
 func writeJSONLines(path string, split []corpus.Instance) error {
-	if err := whole.Write(path, 0o666, func(w io.Writer) error { return writeLines(w, split, lineOf) }); err != nil {
+	if err := whole.Write(path, 0o666, func(w io.Writer) error {
+		return writeLines(w, split, func(_ int, in corpus.Instance) line { return lineOf(in) })
+	}); err != nil {
 		return err
 	}
 	// What cannot be read back is not saved.

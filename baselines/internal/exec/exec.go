@@ -1,4 +1,4 @@
-// Package exec runs a system that is a program in any language. docs/plugins.md
+// Package exec runs a system or a metric that is a program in any language. docs/plugins.md
 // describes the protocol for the program's author.
 package exec
 
@@ -26,7 +26,7 @@ func (s *system) Fit(ctx context.Context, env *experiments.Env) (experiments.Gen
 	if err != nil || !s.Fits {
 		return p, err
 	}
-	if err := p.run(ctx, fitStep, env.Train, nil); err != nil {
+	if err := p.fit(ctx); err != nil {
 		return nil, err
 	}
 	return p, p.saveSums()
@@ -55,7 +55,7 @@ func (s *system) in(env *experiments.Env) (program, error) {
 
 func (p program) Generate(ctx context.Context, inputs []corpus.Input) ([]corpus.Sentence, error) {
 	a := &answers{want: len(inputs), progress: p.env.Progress}
-	if err := cmp.Or(p.run(ctx, generateStep, format.Unanswered(inputs), a), p.forgetRewritten()); err != nil {
+	if err := cmp.Or(p.run(ctx, header{Step: generateStep, Count: len(inputs)}, format.Unanswered(inputs), a, nil), p.forgetRewritten()); err != nil {
 		return nil, err
 	}
 	return a.For(inputs)

@@ -67,7 +67,7 @@ func (l *stepLog) pipe() (w *os.File, flush func(), _ error) {
 		w.Close()
 		select {
 		case <-copied:
-		case <-time.After(5 * time.Second): // A process that has left the group holds the pipe open.
+		case <-time.After(graceTime):
 		}
 	}, nil
 }

@@ -1,109 +1,90 @@
 package exec
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
-
-	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/corpus/format"
-	"github.com/ctrltext/ctrltext/corpus/text"
 )
 
-// run takes the program through one step. a is nil if no answers are due.
-func (p program) run(ctx context.Context, s step, lines []corpus.Instance, a *answers) error {
-	// With a file for its input, a program may read and write in any order, and its
-	// author can replay a failure. [os.CreateTemp] would keep it from colleagues.
-	input, err := os.OpenFile(filepath.Join(p.work, fmt.Sprintf("%s-%d.jsonl", s, rand.Uint32())), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
+// graceTime is how long the pipes of a program that has ended are still read. A process
+// that has left its group could hold them open for ever.
+const graceTime = 5 * time.Second
+
+// A process is a program that has started. When it ends, all that it has started ends too.
+type process struct {
+	output *os.File
+	ended  chan struct{}
+	status error // once it has ended
+}
+
+// start closes input, which is the program's from then on. Cancelling ctx kills the program.
+// With no log, its standard error joins its output.
+func (s *system) start(ctx context.Context, input, log *os.File) (*process, error) {
 	defer input.Close()
-	if err := p.writeInput(input, s, lines); err != nil {
-		return err
-	}
-	log, err := openLog(p.work)
-	if err != nil {
-		return err
-	}
-	defer log.file.Close()
-	stderr, flush, err := log.pipe()
-	if err != nil {
-		return err
-	}
-	ended := p.system.noteWrites(s)
-	err = p.execute(ctx, input, stderr, a)
-	ended(err == nil)
-	if flush(); err == nil || ctx.Err() != nil {
-		return cmp.Or(ctx.Err(), os.Remove(input.Name()))
-	}
-	return fmt.Errorf("%s: %s: %w%s\n  input: %s\n  log: %s",
-		strings.Join(p.system.Command, " "), s, err, log.lastWords(), input.Name(), log.file.Name())
-}
-
-func (p program) writeInput(file *os.File, s step, lines []corpus.Instance) error {
-	h := header{Protocol, s, len(lines), p.env.Seed, p.work, p.env.Threads(), p.system.Settings}
-	if err := json.NewEncoder(file).Encode(h); err != nil {
-		return err
-	}
-	if err := format.Export(file, text.ConventionOf(p.env.Task, p.env.Train), lines); err != nil {
-		return err
-	}
-	_, err := file.Seek(0, io.SeekStart)
-	return err
-}
-
-// execute returns once the program has ended, and takes all that it started with it.
-func (p program) execute(ctx context.Context, input, log *os.File, a *answers) error {
-	limit := time.Duration(p.system.Timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf(`stopped after %s; if it needs longer, raise its "timeout"`, limit))
-	defer cancel()
 	r, w, err := os.Pipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer r.Close()
-	// A process that has left the group could hold the pipe open for ever.
+	defer w.Close()
 	context.AfterFunc(ctx, func() { r.Close() })
+	cmd := exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.Dir, input, w, log, ownGroup()
+	if log == nil {
+		cmd.Stderr = w
+	}
+	p, started := &process{output: r, ended: make(chan struct{})}, make(chan error)
+	go func() {
+		// Linux ends the program with the thread that has started it.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(p.ended)
+		err := cmd.Start()
+		if started <- err; err == nil {
+			p.status = cmd.Wait()
+			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It fails if the group is empty already.
+			_ = r.SetReadDeadline(time.Now().Add(graceTime))    // It fails if the pipe is closed already.
+		}
+	}()
+	return p, <-started
+}
 
-	cmd := exec.CommandContext(ctx, p.system.Command[0], p.system.Command[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.system.Dir, input, w, log, ownGroup()
-	if a == nil {
-		cmd.Stdout = log
+// Read reads the program's standard output.
+func (p *process) Read(buffer []byte) (int, error) {
+	n, err := p.output.Read(buffer)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = io.EOF
 	}
-	err = cmd.Start()
-	w.Close()
-	if err != nil {
-		return err
-	}
-	var (
-		running sync.WaitGroup
-		status  error
-	)
-	running.Go(func() {
-		status = cmd.Wait()
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It fails if the group is empty already.
-	})
-	if a == nil {
-		running.Wait()
-		return cmp.Or(context.Cause(ctx), status)
-	}
-	if err := a.read(r); err != nil {
-		err = cmp.Or(context.Cause(ctx), err)
-		cancel()
-		running.Wait()
-		return err
-	}
-	running.Wait()
-	return cmp.Or(context.Cause(ctx), status, a.complete())
+	return n, err
+}
+
+func (p *process) wait() error {
+	<-p.ended
+	return p.status
+}
+
+// limited returns the context of one step.
+func (s *system) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := time.Duration(s.Timeout)
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf(`stopped after %s; if it needs longer, raise its "timeout"`, limit))
+}
+
+// failure tells the program's author what went wrong, and where to look.
+func (s *system) failure(of step, cause error, log *stepLog, input string) error {
+	return fmt.Errorf("%s: %s: %w%s\n  input: %s\n  log: %s", strings.Join(s.Command, " "), of, cause, log.lastWords(), input, log.file.Name())
+}
+
+// newInput creates the file for a step's input, by which a program's author can replay
+// a failure. [os.CreateTemp] would keep it from colleagues.
+func newInput(dir string, of step, content []byte) (string, error) {
+	path := filepath.Join(dir, fmt.Sprintf("%s-%d.jsonl", of, rand.Uint32()))
+	return path, os.WriteFile(path, content, 0o666)
 }

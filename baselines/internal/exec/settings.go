@@ -3,9 +3,10 @@ package exec
 import (
 	"encoding/json"
 	"errors"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ctrltext/ctrltext/experiments"
 )
 
 type system struct {
@@ -15,26 +16,33 @@ type system struct {
 	// Uses lists the files and folders that the program reads.
 	Uses []string `json:"files"`
 	// Env lists the environment variables that its outputs depend on.
-	Env             variables `json:"env,omitempty"`
-	Fits            bool      `json:"fit"`
-	Deterministic   bool      `json:"deterministic"`
-	ReferenceRecord bool      `json:"reference_record"`
+	Env  variables `json:"env,omitempty"`
+	Fits bool      `json:"fit"`
+	// Dev lets it have checkpoints scored while it fits.
+	Dev             bool `json:"dev,omitzero"`
+	Deterministic   bool `json:"deterministic"`
+	ReferenceRecord bool `json:"reference_record"`
 	// Timeout bounds each step.
-	Timeout duration `json:"timeout"`
+	Timeout experiments.Duration `json:"timeout"`
 	// Settings is the program's own business.
 	Settings json.RawMessage `json:"settings"`
 }
 
 func defaults() *system {
-	return &system{Command: words{}, Uses: []string{}, Timeout: duration(time.Hour), Settings: json.RawMessage("{}")}
+	return &system{Command: words{}, Uses: []string{}, Timeout: experiments.Duration(time.Hour), Settings: json.RawMessage("{}")}
 }
 
 func (s *system) Validate() error {
 	if len(s.Command) == 0 {
 		return errors.New(`it needs a "command", such as [python3, system.py]`)
 	}
+	if s.Dev && (!s.Fits || s.Deterministic) {
+		return errors.New(`"dev" is for a program that has "fit", and is not "deterministic"`)
+	}
 	return nil
 }
+
+func (s *system) UsesDev() bool { return s.Dev }
 
 func (s *system) Declare() (deterministic, needsReferenceRecord bool) {
 	return s.Deterministic, s.ReferenceRecord
@@ -55,23 +63,5 @@ func (w *words) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, (*[]string)(w)) != nil {
 		return errors.New("expected a list, such as [python3, system.py]")
 	}
-	return nil
-}
-
-// A duration is written as "90s" or "2h", or as a number of seconds.
-type duration time.Duration
-
-func (d duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
-
-func (d *duration) UnmarshalJSON(data []byte) error {
-	text := strings.Trim(string(data), `"`)
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	parsed, err := time.ParseDuration(text)
-	if err != nil || parsed <= 0 {
-		return errors.New("expected a time above zero, such as 90s or 2h")
-	}
-	*d = duration(parsed)
 	return nil
 }
