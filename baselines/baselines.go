@@ -5,6 +5,7 @@ package baselines
 import (
 	"github.com/ctrltext/ctrltext/baselines/internal/advst"
 	"github.com/ctrltext/ctrltext/baselines/internal/attncopy"
+	"github.com/ctrltext/ctrltext/baselines/internal/chat"
 	"github.com/ctrltext/ctrltext/baselines/internal/editor"
 	"github.com/ctrltext/ctrltext/baselines/internal/exec"
 	"github.com/ctrltext/ctrltext/baselines/internal/mast"
@@ -29,6 +30,7 @@ func All() []experiments.Method {
 		sampler.Method,
 		mueller.Method,
 		skyline.Method,
+		chat.Method,
 		exec.Method,
 		outputs.Method,
 	}

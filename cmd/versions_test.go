@@ -54,7 +54,11 @@ func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 	for _, method := range catalog.Methods {
 		t.Run(method.Name, func(t *testing.T) {
 			path := filepath.Join("testdata", "versions", method.Name+".yaml")
-			s, err := spec.Load(path, catalog)
+			var overrides []string
+			if spec.Defaults(method)["url"] != nil {
+				overrides = append(overrides, "url="+wellBehaved(t))
+			}
+			s, err := spec.Load(path, catalog, overrides...)
 			if err != nil {
 				t.Fatalf("%v\nwrite a tiny spec of the method there, and run this test with -update", err)
 			}

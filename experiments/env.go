@@ -60,8 +60,9 @@ type Env struct {
 	Task    corpus.Task
 	// Train has an instance for each human answer. It has no answers if the method is Unsupervised.
 	Train []corpus.Instance
-	// Goals is the dataset's wording of its levels, if it has any.
-	Goals map[corpus.Control]string
+	// Labels and Goals are the dataset's wording of its types and its levels, if it has any.
+	Labels corpus.Labels
+	Goals  map[corpus.Control]string
 	// Language is the dataset's, and so may be nil.
 	Language *corpus.Language
 	// Dev scores checkpoints. It is nil for a Stage, and unless Method.UsesDev.

@@ -27,7 +27,7 @@ func newEnv(method experiments.Method, data *corpus.Dataset, res experiments.Res
 		train = pairsOf(data)
 	}
 	return &experiments.Env{
-		Resources: res, Dataset: data.Name, Task: data.Task, Train: train, Goals: data.Goals, Language: data.Language,
+		Resources: res, Dataset: data.Name, Task: data.Task, Train: train, Labels: data.Labels, Goals: data.Goals, Language: data.Language,
 		Precision: experiments.Float32, Device: experiments.CPU, Plot: c.plot,
 	}
 }

@@ -75,5 +75,8 @@ func note(dir, format string, args ...any) {
 	}
 }
 
-// sharedBeside returns the Env.SharedDir of the log that a run's folder belongs to.
-func sharedBeside(dir string) string { return filepath.Join(filepath.Dir(dir), "shared") }
+// SharedDir returns the Env.SharedDir of an output folder's runs.
+func SharedDir(out string) string { return filepath.Join(out, "_shared") }
+
+// sharedBeside is [SharedDir], given the folder of one of those runs.
+func sharedBeside(dir string) string { return SharedDir(filepath.Dir(filepath.Dir(dir))) }

@@ -74,6 +74,9 @@ func wordSet(s corpus.Sentence) []string {
 	return slices.Compact(words)
 }
 
+// Overlap is the share of their words that two sentences have in common, from 0 to 1.
+func Overlap(a, b corpus.Sentence) float64 { return overlap(wordSet(a), wordSet(b)) }
+
 // overlap is the Dice coefficient of two sets.
 func overlap(a, b []string) float64 {
 	shared := 0

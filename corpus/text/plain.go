@@ -72,6 +72,18 @@ func Record(r corpus.Record) corpus.Record {
 	return plain
 }
 
+// Facts writes a record for a language model, one fact a line. Entities are named if there are several.
+func Facts(r corpus.Record) string {
+	lines := make([]string, len(r))
+	for i, t := range Record(r) {
+		lines[i] = t.Type + ": " + t.Value
+		if t.Entity != t.Value && slices.ContainsFunc(r, func(other corpus.Tuple) bool { return other.Entity != r[0].Entity }) {
+			lines[i] = t.Type + " of " + t.Entity + ": " + t.Value
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 var spaced = strings.NewReplacer("_", " ", "⟨", "", "⟩", "").Replace
 
 // Text returns a system's answer as ordinary text. What is ordinary already stays as it is.

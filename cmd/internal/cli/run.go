@@ -145,24 +145,6 @@ func (j *invocation) preview(ctx context.Context) error {
 	return err
 }
 
-// quote counts the calls that some steps would make to models' servers.
-func (j *invocation) quote(steps []*runs.Step) error {
-	for _, step := range steps {
-		usage, err := step.Quote()
-		if err != nil {
-			return fmt.Errorf("%s: %w", step, err)
-		} else if usage == nil {
-			continue
-		}
-		output := fmt.Sprint("at most ", usage.OutputTokens)
-		if usage.OutputTokens == 0 && usage.Calls > 0 {
-			output = "any number"
-		}
-		fmt.Fprintf(j.stdout, "%s: %d calls, with about %d tokens in and %s out\n", step.Label, usage.Calls, usage.InputTokens, output)
-	}
-	return nil
-}
-
 func (j *invocation) summary(steps []*runs.Step) string {
 	if len(steps) == 0 {
 		return j.name + ": nothing to do"
