@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -38,15 +39,15 @@ func (p *Panel) add(g reports.Grid) {
 	}
 }
 
-// Evaluations keeps what people said apart from what the judges say. Either is zero
-// if there is nothing to say.
+// Evaluations keeps apart what people, chat models and the judges say. It leaves out any that have said nothing.
 func Evaluations(ctx context.Context, log *runlog.Log, r reports.Report, e runlog.Experiment) ([]Evaluation, error) {
 	human, err := humanEvaluation(ctx, log, r, e)
 	if err != nil {
 		return nil, err
 	}
+	byModels, modelsErr := modelEvaluation(ctx, log, r, e)
 	automatic, err := standIn(ctx, log, r, e.Study)
-	return slices.DeleteFunc([]Evaluation{human, automatic}, func(e Evaluation) bool { return e.Title == "" }), err
+	return slices.DeleteFunc([]Evaluation{human, byModels, automatic}, func(e Evaluation) bool { return e.Title == "" }), cmp.Or(modelsErr, err)
 }
 
 // aspects are what is graded, in the order of [runlog.Marks].

@@ -33,22 +33,12 @@ func humanEvaluation(ctx context.Context, log *runlog.Log, r reports.Report, e r
 	if err != nil {
 		return v, err
 	}
-	if planned := plannedStudy(e); study == nil {
-		study = planned
-	} else if planned == nil || !reflect.DeepEqual(planned.Design, study.Design) || !reflect.DeepEqual(planned.Samples, study.Samples) {
-		v.Warnings = append(v.Warnings, fmt.Sprintf("The study or its systems' runs have changed since rating began. These ratings are of the sentences "+
-			"as they were then; “ctrltext rate renew %s” freezes the present ones.", e.Name))
-	}
-	if len(study.Samples) == 0 {
+	study = cmp.Or(study, plannedStudy(e))
+	if v.Warnings = outdated(e, study); len(study.Samples) == 0 {
 		return Evaluation{}, nil
 	}
 	for _, sample := range study.Samples {
-		s := survey{Sample: sample, design: study.Design, ratings: ratings}
-		s.questions = reports.Filter(study.Questions, func(q runlog.Question) bool { return q.Dataset == sample.Dataset })
-		if i := slices.IndexFunc(r.Tables, func(t reports.Table) bool { return t.Dataset == sample.Dataset }); i >= 0 {
-			s.table = r.Tables[i]
-		}
-		panel, err := s.panel(ctx, log)
+		panel, err := newSurvey(r, study, sample, ratings).panel(ctx, log)
 		if err != nil {
 			return v, err
 		}
@@ -71,6 +61,15 @@ func humanEvaluation(ctx context.Context, log *runlog.Log, r reports.Report, e r
 	return v, nil
 }
 
+// outdated has a warning if a study is no longer what the experiment would freeze.
+func outdated(e runlog.Experiment, study *runlog.Study) []string {
+	if planned := plannedStudy(e); planned != nil && reflect.DeepEqual(planned.Design, study.Design) && reflect.DeepEqual(planned.Samples, study.Samples) {
+		return nil
+	}
+	return []string{fmt.Sprintf("The study or its systems' runs have changed since rating began. These ratings are of the sentences "+
+		"as they were then; “ctrltext rate renew %s” freezes the present ones.", e.Name)}
+}
+
 // plannedStudy is the spec's study without its questions, or nil if there is none.
 func plannedStudy(e runlog.Experiment) *runlog.Study {
 	if e.Study == nil {
@@ -86,6 +85,23 @@ type survey struct {
 	questions []runlog.Question
 	ratings   runlog.Ratings
 	table     reports.Table // zero if the dataset has left the experiment
+	byModel   bool          // and not by people
+}
+
+func newSurvey(r reports.Report, study *runlog.Study, sample runlog.Sample, ratings runlog.Ratings) survey {
+	s := survey{Sample: sample, design: study.Design, ratings: ratings}
+	s.questions = reports.Filter(study.Questions, func(q runlog.Question) bool { return q.Dataset == sample.Dataset })
+	if i := slices.IndexFunc(r.Tables, func(t reports.Table) bool { return t.Dataset == sample.Dataset }); i >= 0 {
+		s.table = r.Tables[i]
+	}
+	return s
+}
+
+func (s survey) raters() string {
+	if s.byModel {
+		return "a model"
+	}
+	return "people"
 }
 
 func (s survey) panel(ctx context.Context, log *runlog.Log) (Panel, error) {
@@ -126,7 +142,7 @@ func (s survey) gradesOf(q runlog.Question, aspect int) []float64 {
 
 // grades is the upper half of Table 3.
 func (s survey) grades() reports.Grid {
-	g := reports.Grid{Header: slices.Concat([]string{"Graded by people"}, aspectTitles[:], []string{"Instances", "Answers"}), TextWidths: []int{reports.LabelWidth}}
+	g := reports.Grid{Header: slices.Concat([]string{"Graded by " + s.raters()}, aspectTitles[:], []string{"Instances", "Answers"}), TextWidths: []int{reports.LabelWidth}}
 	graded := s.graded()
 	for _, system := range s.present(s.design.Systems) {
 		var means [len(aspects)][]float64
@@ -147,7 +163,7 @@ func (s survey) grades() reports.Grid {
 		g.AddFields(fields, reports.Plain(fmt.Sprint(len(means[0])), fmt.Sprint(answers)))
 		s.addPublished(&g, system, 2, "content_grade", "style_grade", "fluency_grade")
 	}
-	if len(graded) > 0 {
+	if len(graded) > 0 && !s.byModel {
 		fields := reports.Plain("Krippendorff's α")
 		for a := range aspects {
 			var units [][]float64
@@ -174,7 +190,7 @@ func (s survey) choices() reports.Grid {
 
 // ranks says how often raters put each pair of rows in the order that was meant.
 func (s survey) ranks() reports.Grid {
-	g := matchGrid("Ranked by people", "Agree", "Tie", "Disagree")
+	g := matchGrid("Ranked by "+s.raters(), "Agree", "Tie", "Disagree")
 	rows := s.present(s.design.Rank)
 	var all []match
 	for i, higher := range rows {

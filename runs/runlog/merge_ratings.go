@@ -26,6 +26,7 @@ func (m *merger) otherStudy(ctx context.Context, experiment string) (string, err
 var moveStudy = []string{
 	`UPDATE studies SET experiment = ?2 WHERE experiment = ?1`,
 	`INSERT INTO answers SELECT NULL, ?2, question, rater, marks, given FROM answers WHERE experiment = ?1 ORDER BY id`,
+	`INSERT OR IGNORE INTO model_answers SELECT ?2, model, question, marks, served, reply FROM model_answers WHERE experiment = ?1`,
 	`INSERT OR IGNORE INTO exclusions SELECT ?2, rater, question, marks FROM exclusions WHERE experiment = ?1`,
 }
 

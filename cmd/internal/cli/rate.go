@@ -27,7 +27,8 @@ func (a Program) rateCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	c.AddCommand(a.rateServeCommand(), a.rateStatusCommand(), a.rateExportCommand(), a.rateImportCommand(), a.rateExcludeCommand(), a.rateRenewCommand())
+	c.AddCommand(a.rateServeCommand(), a.rateStatusCommand(), a.rateExportCommand(), a.rateImportCommand(), a.rateExcludeCommand(), a.rateRenewCommand(),
+		a.rateModelCommand())
 	return c
 }
 
