@@ -8,8 +8,9 @@ DOWNLOADS := $(CACHE)/ctrltext/downloads
 DIST = ctrltext-$(shell go env GOOS)-$(shell go env GOARCH)
 LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
+PYTHON_TOOLS := ruff==0.17.8 mypy==2.5.0 pytest==9.2.0
 
-.PHONY: build reproduce test lint charts dist results test-arm64 generate bench
+.PHONY: build reproduce test test-python lint charts dist results test-arm64 generate bench
 
 build:
 	go build -o bin/ctrltext ./cmd/ctrltext
@@ -53,6 +54,14 @@ lint: $(LINTER)
 
 $(LINTER):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+# It installs the package and its tools in an environment of their own.
+test-python: build
+	python3 -m venv bin/venv
+	bin/venv/bin/pip install --quiet ./python $(PYTHON_TOOLS)
+	bin/venv/bin/ruff check .
+	bin/venv/bin/ruff format --check .
+	cd python && ../bin/venv/bin/mypy && ../bin/venv/bin/pytest --quiet
 
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./nn/kernel

@@ -1,6 +1,7 @@
 package cmd_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -32,6 +34,12 @@ func TestFollowingTheManual(t *testing.T) {
 	r := newReader(t)
 	eachPage(t, func(t *testing.T, _, text string) {
 		t.Chdir(r.dir)
+		text = strings.ReplaceAll(text, "http://127.0.0.1:8080/v1", r.chat)
+		for _, file := range pythonFile.FindAllStringSubmatch(text, -1) {
+			if err := os.WriteFile(file[1], []byte(file[2]), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
 		for _, spec := range blocks(text, "yaml") {
 			if err := r.runShown(t, spec); err != nil {
 				t.Errorf("%v\n%s", err, spec)
@@ -41,7 +49,10 @@ func TestFollowingTheManual(t *testing.T) {
 	})
 }
 
-type reader struct{ dir string }
+var pythonFile = regexp.MustCompile("(?s)```python\n# (\\w+\\.py)\n(.*?)```")
+
+// A reader has a folder, and the address of a chat server.
+type reader struct{ dir, chat string }
 
 // unjudged is the program without the learned judges, which take too long to train, and
 // with small generated datasets under the names of the real ones.
@@ -83,7 +94,10 @@ func standIn(info corpus.Info) (*corpus.Dataset, error) {
 
 // newReader makes the files that the manual takes a reader to have.
 func newReader(t *testing.T) reader {
-	r := reader{t.TempDir()}
+	r := reader{t.TempDir(), wellBehaved(t)}
+	python, err := filepath.Abs("../python")
+	t.Setenv("PYTHONPATH", python)
+	t.Setenv("PYTHONPYCACHEPREFIX", t.TempDir())
 	t.Setenv("HOME", r.dir)
 	t.Setenv("XDG_CACHE_HOME", filepath.Join(r.dir, "cache"))
 	t.Setenv(download.MirrorVariable, filepath.Join(r.dir, "empty"))
@@ -100,7 +114,7 @@ func newReader(t *testing.T) reader {
 		"sentences.txt": "The kids tried to buy a big car.\n", "glove.6B.100d.txt": "big 1 0\nlarge 1 1\n",
 	}
 	examples := os.DirFS("../docs/examples")
-	err := errors.Join(os.CopyFS(filepath.Join(r.dir, "docs", "examples"), examples), os.CopyFS(r.dir, os.DirFS("../docs/examples/python")))
+	err = errors.Join(err, os.CopyFS(filepath.Join(r.dir, "docs", "examples"), examples), os.CopyFS(r.dir, os.DirFS("../docs/examples/python")))
 	for name, content := range files {
 		path := filepath.Join(r.dir, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
@@ -128,10 +142,13 @@ func (r reader) runShown(t *testing.T, spec string) error {
 	return r.do(t, "run", "shown.yaml", "--out", "shown")
 }
 
-// do runs a command line. One that needs a cluster or a GPU goes as far as it can without.
+// do runs a command line. One that needs a cluster, a GPU or PyTorch goes as far as it can without.
 func (r reader) do(t *testing.T, args ...string) error {
 	line := strings.Join(args, " ")
 	switch elsewhere := strings.Contains(line, "--on slurm") || strings.Contains(line, "--device cuda"); {
+	case strings.Contains(line, "examples/huggingface"):
+		_, err := spec.Load(args[1], builtinCatalog())
+		return cmp.Or(err, accept(args))
 	case elsewhere && args[0] == "run":
 		args = append(args, "--dry-run")
 	case elsewhere:

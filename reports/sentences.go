@@ -33,10 +33,14 @@ func (t Table) SentenceScores(ctx context.Context, log *runlog.Log) (SentenceSco
 
 // Convention returns that of the logged data with a hash, by which its tokens are written for people.
 func Convention(ctx context.Context, log *runlog.Log, task corpus.Task, hash string) (text.Convention, error) {
-	positions := make([]int, 1000) // enough to show its habits
+	instances, err := log.InstancesAt(ctx, hash, firstPositions(1000)) // enough to show its habits
+	return text.ConventionOf(task, instances), err
+}
+
+func firstPositions(n int) []int {
+	positions := make([]int, n)
 	for i := range positions {
 		positions[i] = i
 	}
-	instances, err := log.InstancesAt(ctx, hash, positions)
-	return text.ConventionOf(task, instances), err
+	return positions
 }

@@ -96,7 +96,7 @@ func (a Program) Root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), a.reportCommand(), a.compareCommand(), a.scoreCommand(), a.dataCommand())
+	root.AddCommand(a.runCommand(), a.reportCommand(), a.compareCommand(), a.outputsCommand(), a.scoreCommand(), a.dataCommand())
 	root.AddCommand(a.generateCommand(), a.listCommand(), a.checkCommand(), a.rateCommand())
 	root.AddCommand(a.statusCommand(), a.verifyCommand(), cleanCommand(), mergeCommand(), a.jobCommand(), a.benchCommand())
 	a.addCompletions(root)
