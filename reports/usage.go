@@ -12,7 +12,11 @@ import (
 
 // usageNotes says what each finished run has asked of a model's server, and with which prompt.
 func (t Table) usageNotes() (notes []string) {
-	for _, row := range t.Rows {
+	var rows []runlog.Row
+	for _, row := range t.Distinct() {
+		rows = append(append(rows, row.Row), row.Points...)
+	}
+	for _, row := range rows {
 		for _, run := range row.Runs {
 			name := row.System
 			if run.Seed != nil {

@@ -12,19 +12,36 @@ const innerKey = "settings"
 // inner returns the path below innerKey that a key names, as in optimiser.rate.
 func inner(key string) (path string, ok bool) { return strings.CutPrefix(key, innerKey+".") }
 
-// fullKey returns the key by which a system takes a setting, and whether it does.
-func (d *draft) fullKey(key string) (string, bool) {
+// takes says whether a system has a setting, which may be written as settings.alpha.
+func (d *draft) takes(key string) bool {
 	if _, isInner := inner(key); isInner {
-		return key, hasSetting(d.method, innerKey)
+		key = innerKey
 	}
-	if hasSetting(d.method, key) {
-		return key, true
-	}
+	return hasSetting(d.method, key)
+}
+
+// fullKey turns alpha into settings.alpha, if that is where the system has it.
+func (d *draft) fullKey(key string) string {
 	full := innerKey + "." + key
-	if slices.ContainsFunc(d.assignments, func(a assignment) bool { return a.key == full || a.key == innerKey && a.value.index(key) >= 0 }) {
-		return full, true
+	has := func(a assignment) bool { return a.key == full || a.key == innerKey && a.value.index(key) >= 0 }
+	if d.method.New != nil && slices.ContainsFunc(d.assignments, has) && !d.takes(key) {
+		return full
 	}
-	return key, false
+	return key
+}
+
+// setInner gives a flag's value to the programs that have its key. A method's setting of that name has the first claim.
+func (l *loader) setInner(f field) (found bool) {
+	if slices.ContainsFunc(l.drafts, func(d *draft) bool { return d.takes(f.key) }) {
+		return false
+	}
+	for _, d := range l.drafts {
+		if d.fullKey(f.key) != f.key {
+			d.assign(assignment{field: f})
+			found = true
+		}
+	}
+	return found
 }
 
 // index finds a key of a map.

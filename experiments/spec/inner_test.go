@@ -57,6 +57,20 @@ func TestOneKeyOfAProgramsSettings(t *testing.T) {
 	}
 }
 
+func TestAMethodsSettingComesBeforeAProgramsKey(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "s.yaml", "datasets: a\nsystems: [{use: net}, {use: exec, with: {settings: {rate: 1}}}]")
+	spec, err := Load("s.yaml", withPrograms(), "rate=2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkRows(t, spec, `net {"dim":3,"rate":2}`, `exec {"settings":{"rate":1}}`)
+	write(t, "s.yaml", "datasets: a\nsystems: [{name: x, with: {settings: {rate: 1}, rate: 2}}]")
+	if _, err := Load("s.yaml", withPrograms()); err == nil || !strings.Contains(err.Error(), `needs "use"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestASpecDefinesAMetric(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const rest = "]\ndatasets: a\nsystems: [{use: net}, {use: plain}]\nclaims: [{says: So, better: net, than: plain, metrics: mine}]"

@@ -180,7 +180,9 @@ func (l *loader) override(text string) error {
 		dot = strings.Index("."+key, "."+innerKey+".") - 1
 	}
 	if dot < 0 {
-		l.setCommon(field{at, key, n})
+		if f := (field{at, key, n}); !l.setInner(f) {
+			l.setCommon(f)
+		}
 		return nil
 	}
 	d, err := find("system", key[:dot], l.drafts, func(d *draft) string { return d.name })
@@ -209,7 +211,7 @@ func (l *loader) finish(s source) error {
 		return fmt.Errorf(`%s: the spec needs "systems"`, s.path)
 	}
 	for _, f := range l.common {
-		if !slices.ContainsFunc(l.drafts, func(d *draft) bool { _, ok := d.fullKey(f.key); return ok }) {
+		if !slices.ContainsFunc(l.drafts, func(d *draft) bool { return d.takes(f.key) }) {
 			return f.unknown("setting", l.settingNames())
 		}
 	}

@@ -114,14 +114,14 @@ func (d *draft) setControls(n node) (err error) {
 
 // assign gives a setting a value, which ends any earlier sweep of it.
 func (d *draft) assign(a assignment) {
-	a.key, _ = d.fullKey(a.key)
+	a.key = d.fullKey(a.key)
 	d.assignments = slices.DeleteFunc(d.assignments, func(old assignment) bool { return old.swept && strings.HasPrefix(old.key+".", a.key+".") })
 	d.assignments = append(d.assignments, a)
 }
 
 // offer assigns a setting if the system has it.
 func (d *draft) offer(f field) {
-	if _, ok := d.fullKey(f.key); ok {
+	if d.takes(f.key) {
 		d.assign(assignment{field: f})
 	}
 }
@@ -188,7 +188,11 @@ func (e Entry) with(change field, swept bool) Entry {
 	e.changes = append(slices.Clip(e.changes), e.outer(change))
 	if swept {
 		change.key, _ = inner(change.key)
-		e.Name += fmt.Sprintf(" %s=%s", change.key, change.value)
+		value := change.value.String()
+		if strings.Contains(value, "\n") { // as a prompt may
+			value = string(change.value.json())
+		}
+		e.Name += fmt.Sprintf(" %s=%s", change.key, value)
 		e.Swept = append(slices.Clip(e.Swept), Setting{change.key, change.value.json()})
 	}
 	return e

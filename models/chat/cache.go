@@ -18,7 +18,9 @@ func DirIn(shared string) string { return filepath.Join(shared, "chat") }
 // A cached reply lies in a file of its own, so that any process on any host may add one.
 type cached struct {
 	request
-	Reply Reply `json:"reply"`
+	// MaxTokens is the limit that it was asked for with.
+	MaxTokens int   `json:"max_tokens"`
+	Reply     Reply `json:"reply"`
 }
 
 // A request is all that a reply depends on.
@@ -51,8 +53,8 @@ func (c Client) recall(conversation Conversation) (Reply, bool) {
 		if err != nil || json.Unmarshal(content, &entry) != nil {
 			continue
 		}
-		// A reply that came after empty ones has their tokens too.
-		if u := entry.Reply.Usage; cutOff || c.MaxTokens == 0 || u.OutputTokens <= c.MaxTokens*u.Calls {
+		// Only a lower limit could have changed it. Some servers count tokens that no limit covers.
+		if isLower := c.MaxTokens > 0 && (entry.MaxTokens == 0 || c.MaxTokens < entry.MaxTokens); !isLower || entry.Reply.Usage.OutputTokens <= c.MaxTokens {
 			return entry.Reply, true
 		}
 	}
@@ -60,7 +62,7 @@ func (c Client) recall(conversation Conversation) (Reply, bool) {
 }
 
 func (c Client) keep(conversation Conversation, reply Reply) error {
-	entry := cached{c.request(conversation, reply.Ending == CutOff), reply}
+	entry := cached{c.request(conversation, reply.Ending == CutOff), c.MaxTokens, reply}
 	encoded, err := json.MarshalIndent(entry, "", "  ")
 	return cmp.Or(err, whole.WriteFile(c.pathOf(entry.request), encoded, 0o666))
 }

@@ -134,6 +134,27 @@ func TestRetryAfterTakesThePlaceOfThePause(t *testing.T) {
 	}
 }
 
+func TestALongWaitIsAFailure(t *testing.T) {
+	s := chattest.New(t, func(w http.ResponseWriter, _ chattest.Request) {
+		w.Header().Set("Retry-After", "86400")
+		http.Error(w, "come back tomorrow", http.StatusTooManyRequests)
+	})
+	if _, err := ask(t.Context(), clientOf(t, s), "a"); err == nil || !strings.Contains(err.Error(), "429 Too Many Requests: come back tomorrow") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAReplyOverItsLimitIsNotPaidForTwice(t *testing.T) {
+	s := chattest.New(t, func(w http.ResponseWriter, _ chattest.Request) { chattest.Say(w, "a") })
+	c := clientOf(t, s)
+	c.MaxTokens = 1
+	for range 2 {
+		if _, err := ask(t.Context(), c, "a"); err != nil || len(s.Requests()) != 1 {
+			t.Error(err, len(s.Requests()))
+		}
+	}
+}
+
 func TestAFailureKeepsTheCallsUnderWayAndHidesTheKey(t *testing.T) {
 	const key = "sk-secret/0123456789"
 	t.Setenv("TEST_KEY", key+"\n")

@@ -24,8 +24,12 @@ type server struct {
 	client   *openai.Client
 }
 
-// firstPause is doubled at each retry, unless the server says how long to wait.
-const firstPause = 500 * time.Millisecond
+const (
+	// firstPause is doubled at each retry, unless the server says how long to wait.
+	firstPause = 500 * time.Millisecond
+	// A longer wait, as for a day's quota, would look like a hang.
+	maxRetryAfter = 15 * time.Minute
+)
 
 func (c Client) connect() (server, error) {
 	key, err := c.key()
@@ -45,6 +49,9 @@ func (c Client) connect() (server, error) {
 // mayPass gives up on a server that cannot be reached, so that a wrong address shows at once.
 func mayPass(ctx context.Context, response *http.Response, err error) (bool, error) {
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" && !failed.Timeout() {
+		return false, nil
+	}
+	if retryablehttp.DefaultBackoff(0, 0, 0, response) > maxRetryAfter {
 		return false, nil
 	}
 	if response != nil && response.StatusCode == http.StatusRequestTimeout {

@@ -69,8 +69,9 @@ func (j *judge) prepare(_ context.Context, _ *corpus.Dataset, res experiments.Re
 
 func (scorer) ReadsText() bool { return true }
 
+// Signature has no spaces, since those part one signature from the next.
 func (s scorer) Signature() string {
-	return fmt.Sprintf("command:%s|settings:%s", strings.Join(s.system.Command, " "), s.system.Settings)
+	return strings.Join(strings.Fields(fmt.Sprintf("command:%s|settings:%s", strings.Join(s.system.Command, " "), s.system.Settings)), ",")
 }
 
 func (s scorer) Score(ctx context.Context, instances []corpus.Instance, outputs []corpus.Sentence) (_ []experiments.Verdict, err error) {
