@@ -49,7 +49,10 @@ func (o dropoutOp) Backward(c *Context, _ []Mat, _, dOut Mat) []Mat {
 }
 
 // Norm is layer normalisation.
-type Norm struct{ affine *Param }
+type Norm struct {
+	affine  *Param
+	epsilon float32
+}
 
 // Norm adds a normalisation that starts with gain 1 and bias 0.
 func (ps *Params) Norm(name string, width int) Norm {
@@ -57,8 +60,11 @@ func (ps *Params) Norm(name string, width int) Norm {
 	for j := range width {
 		affine.Value.Data[j] = 1
 	}
-	return Norm{affine}
+	return Norm{affine, 1e-5}
 }
+
+// With returns the same normalisation, with another number added to the variance.
+func (n Norm) With(epsilon float32) Norm { return Norm{n.affine, epsilon} }
 
 // Apply normalises each row of x.
 func (n Norm) Apply(g *Graph, x *Node) *Node { return g.Apply(normOp(n), x) }
@@ -67,11 +73,11 @@ type normOp Norm
 
 func (o normOp) Forward(c *Context, in []Mat) Mat {
 	y := c.Keep.New(in[0].Rows, in[0].Cols)
-	c.Norm(y, in[0], o.affine.Value)
+	c.Norm(y, in[0], o.affine.Value, o.epsilon)
 	return y
 }
 
 func (o normOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
-	c.NormGrad(dOut, o.affine.Grad, in[0], o.affine.Value)
+	c.NormGrad(dOut, o.affine.Grad, in[0], o.affine.Value, o.epsilon)
 	return []Mat{dOut}
 }

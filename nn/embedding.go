@@ -24,8 +24,12 @@ func (ps *Params) Embedding(name string, ids, width int) *Embedding {
 func (ps *Params) TiedEmbedding(name string, ids, width int) (*Embedding, *Dense) {
 	gain := math.Sqrt(float64(width))
 	table := ps.add(name, ids, width, func() float64 { return ps.rng.NormFloat64() / gain })
-	return &Embedding{table, width, float32(gain)}, &Dense{weight: table, flipped: true}
+	e := &Embedding{table, width, float32(gain)}
+	return e, e.Output()
 }
+
+// Output returns the output layer that shares the table.
+func (e *Embedding) Output() *Dense { return &Dense{weight: e.table, flipped: true} }
 
 // Narrow returns a view of the first columns.
 func (e *Embedding) Narrow(width int) *Embedding { return &Embedding{e.table, width, e.gain} }

@@ -43,6 +43,14 @@ type Context struct {
 	seed     uint32 // of the current op's dropout, the same in both passes
 }
 
+// saved is for what only the backward pass reads again, so outside training it soon leaves the cache free.
+func (c *Context) saved(rows, cols int) Mat {
+	if c.training {
+		return c.Keep.New(rows, cols)
+	}
+	return c.Temp.New(rows, cols)
+}
+
 // drop applies the current op's dropout, which does nothing outside training.
 func (c *Context) drop(y, x Mat, rate float32) {
 	if c.training && rate > 0 {
@@ -112,6 +120,9 @@ func (g *Graph) Seed(seed uint64) { g.seed = seed }
 
 // Run computes every node and, if there is a cost, adds its gradient to the weights'.
 func (g *Graph) Run() error {
+	if len(g.nodes) == 0 {
+		return nil
+	}
 	if g.machine == nil {
 		if err := g.compile(); err != nil {
 			return fmt.Errorf("compiling the graph: %w", err)

@@ -88,6 +88,13 @@ var encoders = map[string]layer{
 			return nn.Stack(g, l.Encode(g, x, xs), m)
 		}
 	},
+	"BERT's block and GPT's": func(ps *nn.Params) applier {
+		bert := ps.Block("bert", nn.TransformerShape{Width: width, Heads: 2, FeedForward: 7, GELU: &kernel.ExactGELU, NormAfter: true, Epsilon: 0.1})
+		gpt := ps.Block("gpt", nn.TransformerShape{Width: width, Heads: 2, GELU: &kernel.TanhGELU, Causal: true})
+		return func(g, _ *nn.Graph, x, m *nn.Node, xs, ms *nn.Tokens) *nn.Node {
+			return nn.Stack(g, bert.FeedForward(g, bert.Attend(g, x, xs)), nn.Sum(g, m, gpt.FeedForward(g, gpt.Attend(g, m, ms))))
+		}
+	},
 	"rows": func(ps *nn.Params) applier {
 		mix, norm, index := ps.Dense("mix", 2*width, width), ps.Norm("norm", width), tokens([]int{4, 0, 4, 16, 2})
 		return func(g, _ *nn.Graph, x, m *nn.Node, _, _ *nn.Tokens) *nn.Node {

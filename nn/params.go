@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
@@ -45,10 +46,16 @@ type Params struct {
 // NewParams returns an empty set whose initial values come from seed.
 func NewParams(seed uint64) *Params { return &Params{rng: rand.New(rand.NewPCG(seed, 0))} }
 
+// Frozen returns an empty set whose values are to be loaded, and never trained. It has no gradients.
+func Frozen() *Params { return &Params{} }
+
 func (ps *Params) add(name string, rows, cols int, draw func() float64) *Param {
-	p := &Param{Name: name, Value: ps.arena.Zeros(rows, cols), Grad: ps.arena.Zeros(rows, cols)}
-	for i := range p.Value.Data {
-		p.Value.Data[i] = float32(draw())
+	p := &Param{Name: name, Value: ps.arena.New(rows, cols)}
+	if ps.rng != nil {
+		p.Grad = ps.arena.Zeros(rows, cols)
+		for i := range p.Value.Data {
+			p.Value.Data[i] = float32(draw())
+		}
 	}
 	ps.List = append(ps.List, p)
 	return p
@@ -70,6 +77,11 @@ func (ps *Params) MoveTo(e *kernel.Engine) {
 func (ps *Params) uniform(name string, rows, cols, fanIn int) *Param {
 	limit := 1 / math.Sqrt(float64(fanIn))
 	return ps.add(name, rows, cols, func() float64 { return (2*ps.rng.Float64() - 1) * limit })
+}
+
+// Named returns the weights with a name, which must be there.
+func (ps *Params) Named(name string) *Param {
+	return ps.List[slices.IndexFunc(ps.List, func(p *Param) bool { return p.Name == name })]
 }
 
 // Count returns the number of weights.

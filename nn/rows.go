@@ -13,6 +13,23 @@ func (o selectOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
 	return []Mat{dx}
 }
 
+// Sum adds matrices of one shape.
+func Sum(g *Graph, a, b *Node) *Node { return g.Apply(sumOp{}, a, b) }
+
+type sumOp struct{}
+
+func (sumOp) Forward(c *Context, in []Mat) Mat {
+	y := c.Keep.New(in[0].Rows, in[0].Cols)
+	c.Add(y, in[0], in[1])
+	return y
+}
+
+func (sumOp) Backward(c *Context, _ []Mat, _, dOut Mat) []Mat {
+	twin := c.Keep.New(dOut.Rows, dOut.Cols)
+	c.Copy(twin, dOut)
+	return []Mat{dOut, twin}
+}
+
 // Stack puts a above b.
 func Stack(g *Graph, a, b *Node) *Node { return g.Apply(stackOp{}, a, b) }
 

@@ -1,12 +1,31 @@
 package nn
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
 
-// TransformerShape sizes the blocks of Vaswani et al. (2017). They normalise before
-// each sublayer, and their feed-forward layers are 4·Width wide.
+	"github.com/ctrltext/ctrltext/nn/kernel"
+)
+
+// TransformerShape sizes the blocks of Vaswani et al. (2017). Unless it says otherwise, they normalise
+// before each sublayer, and their feed-forward layers are rectified and 4·Width wide.
 type TransformerShape struct {
 	Width, Heads, Blocks int
 	Dropout              float32
+
+	FeedForward int
+	GELU        *kernel.GELU
+	// NormAfter normalises each sublayer's sum, as BERT does.
+	NormAfter bool
+	Epsilon   float32
+	// Causal lets an encoder's rows see only those before them, as GPT's do.
+	Causal bool
+}
+
+// NormFor adds a normalisation like those of the blocks.
+func (ps *Params) NormFor(name string, s TransformerShape) Norm {
+	n := ps.Norm(name, s.Width)
+	return n.With(cmp.Or(s.Epsilon, n.epsilon))
 }
 
 // A residual is the part that all sublayers share:
@@ -20,7 +39,7 @@ type residual struct {
 
 func (ps *Params) residual(name string, s TransformerShape, entryWidth, exitWidth int) *residual {
 	return &residual{
-		norm:  ps.Norm(name+".norm", s.Width),
+		norm:  ps.NormFor(name+".norm", s),
 		entry: ps.Dense(name+".entry", s.Width, entryWidth),
 		exit:  ps.Dense(name+".exit", exitWidth, s.Width),
 		shape: s,
@@ -41,12 +60,19 @@ type residualOp struct {
 }
 
 func (r *residual) apply(g *Graph, f inner, inputs ...*Node) *Node {
-	return g.Apply(&residualOp{residual: r, inner: f}, inputs...)
+	sum := g.Apply(&residualOp{residual: r, inner: f}, inputs...)
+	if r.shape.NormAfter {
+		return r.norm.Apply(g, sum)
+	}
+	return sum
 }
 
 func (o *residualOp) Forward(c *Context, in []Mat) Mat {
-	o.normed = normOp(o.norm).Forward(c, in)
-	o.x = o.entry.kept(c, o.normed)
+	if o.normed = in[0]; !o.shape.NormAfter {
+		o.normed = c.saved(in[0].Rows, in[0].Cols)
+		c.Norm(o.normed, in[0], o.norm.affine.Value, o.norm.epsilon)
+	}
+	o.x = o.entry.Map(c, c.saved(in[0].Rows, o.entry.Outputs()), o.normed)
 	o.made = o.inner.forward(c, o.x, in[1:])
 	y := o.exit.kept(c, o.made)
 	c.drop(y, y, o.shape.Dropout)
@@ -58,7 +84,9 @@ func (o *residualOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
 	d := c.Temp.New(dOut.Rows, dOut.Cols)
 	c.drop(d, dOut, o.shape.Dropout)
 	dx, dMemory := o.inner.backward(c, o.x, o.exit.backward(c, c.Temp.New(o.made.Rows, o.made.Cols), o.made, d))
-	normOp(o.norm).Backward(c, in, Mat{}, o.entry.backward(c, d, o.normed, dx))
+	if o.entry.backward(c, d, o.normed, dx); !o.shape.NormAfter {
+		normOp(o.norm).Backward(c, in, Mat{}, d)
+	}
 	c.Add(dOut, dOut, d)
 	return append([]Mat{dOut}, dMemory...)
 }
@@ -75,26 +103,60 @@ func (rectifier) backward(c *Context, x, dy Mat) (Mat, []Mat) {
 	return dy, nil
 }
 
-type block struct {
+type gelu kernel.GELU
+
+func (f gelu) forward(c *Context, x Mat, _ []Mat) Mat {
+	y := x
+	if c.training {
+		y = c.Keep.New(x.Rows, x.Cols)
+	}
+	c.GELU(y, x, kernel.GELU(f))
+	return y
+}
+
+func (f gelu) backward(c *Context, x, dy Mat) (Mat, []Mat) {
+	c.GELUGrad(dy, x, kernel.GELU(f))
+	return dy, nil
+}
+
+// A Block is one of a Transformer's.
+type Block struct {
 	self, cross, feedForward *residual
 	memory                   *Dense // to the keys and values of cross
+}
+
+// Block adds one of an encoder.
+func (ps *Params) Block(name string, s TransformerShape) Block {
+	wide := cmp.Or(s.FeedForward, 4*s.Width)
+	return Block{self: ps.residual(name+".self", s, 3*s.Width, s.Width), feedForward: ps.residual(name+".feed_forward", s, wide, wide)}
+}
+
+// Attend is the first sublayer of an encoder's block.
+func (b Block) Attend(g *Graph, x *Node, tokens *Tokens) *Node {
+	s := b.self.shape
+	return b.self.apply(g, &selfAttention{multiHead: multiHead{heads: s.Heads, tokens: tokens}, causal: s.Causal}, x)
+}
+
+// FeedForward is the last sublayer. It works row by row.
+func (b Block) FeedForward(g *Graph, x *Node) *Node {
+	if form := b.feedForward.shape.GELU; form != nil {
+		return b.feedForward.apply(g, gelu(*form), x)
+	}
+	return b.feedForward.apply(g, rectifier{}, x)
 }
 
 // A Transformer is a stack of blocks with a final normalisation.
 type Transformer struct {
 	shape  TransformerShape
-	blocks []block
+	blocks []Block
 	norm   Norm
 }
 
 // TransformerEncoder adds a stack for Encode.
 func (ps *Params) TransformerEncoder(name string, s TransformerShape) *Transformer {
-	t := &Transformer{shape: s, norm: ps.Norm(name+".norm", s.Width)}
+	t := &Transformer{shape: s, norm: ps.NormFor(name+".norm", s)}
 	for i := range s.Blocks {
-		t.blocks = append(t.blocks, block{
-			self:        ps.residual(fmt.Sprint(name, ".", i, ".self"), s, 3*s.Width, s.Width),
-			feedForward: ps.residual(fmt.Sprint(name, ".", i, ".feed_forward"), s, 4*s.Width, 4*s.Width),
-		})
+		t.blocks = append(t.blocks, ps.Block(fmt.Sprint(name, ".", i), s))
 	}
 	return t
 }
@@ -112,8 +174,7 @@ func (ps *Params) TransformerDecoder(name string, s TransformerShape) *Transform
 // Encode lets each row of x see the whole of its sequence.
 func (t *Transformer) Encode(g *Graph, x *Node, tokens *Tokens) *Node {
 	for _, b := range t.blocks {
-		x = b.self.apply(g, &selfAttention{multiHead: multiHead{heads: t.shape.Heads, tokens: tokens}}, x)
-		x = b.feedForward.apply(g, rectifier{}, x)
+		x = b.FeedForward(g, b.Attend(g, x, tokens))
 	}
 	return t.norm.Apply(g, x)
 }
@@ -138,7 +199,7 @@ func (t *Transformer) Decode(g *Graph, x *Node, tokens *Tokens, memories []Memor
 		heads := multiHead{heads: t.shape.Heads, tokens: tokens}
 		x = b.self.apply(g, &selfAttention{multiHead: heads, causal: true}, x)
 		x = b.cross.apply(g, &crossAttention{multiHead: heads, memory: memories[i].Rows}, x, memories[i].KeysAndValues)
-		x = b.feedForward.apply(g, rectifier{}, x)
+		x = b.FeedForward(g, x)
 	}
 	return t.norm.Apply(g, x)
 }

@@ -26,6 +26,12 @@ func tanhAVX2(y []float32, x []float32)
 func tanhGradAVX2(dx []float32, dy []float32, y []float32)
 
 //go:noescape
+func geluAVX2(y []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+
+//go:noescape
+func geluGradAVX2(d []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+
+//go:noescape
 func wherePositiveAVX2(y []float32, x []float32, test []float32)
 
 //go:noescape
@@ -47,16 +53,22 @@ func cellAVX2(h []float32, c []float32, gates []float32, before []float32)
 func cellGradAVX2(gates []float32, dc []float32, dh []float32, c []float32, before []float32)
 
 //go:noescape
-func normAVX2(y []float32, x []float32, gain []float32, bias []float32, share float32)
+func normAVX2(y []float32, x []float32, gain []float32, bias []float32, share float32, epsilon float32)
 
 //go:noescape
-func normGradAVX2(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32)
+func normGradAVX2(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32, epsilon float32)
 
 //go:noescape
 func adamAVX2(w []float32, g []float32, m []float32, s []float32, clip float32, beta1 float32, beta2 float32, rate float32, epsilon float32)
 
 //go:noescape
 func panelAVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
+
+//go:noescape
+func panelInt16AVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
+
+//go:noescape
+func quantizeAVX2(dst []float32, src []float32, gain float32)
 
 //go:noescape
 func transposeBandAVX2(dst []float32, src []float32, dstStride int, srcStride int, blocks int)
@@ -83,6 +95,12 @@ func tanhAVX512(y []float32, x []float32)
 func tanhGradAVX512(dx []float32, dy []float32, y []float32)
 
 //go:noescape
+func geluAVX512(y []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+
+//go:noescape
+func geluGradAVX512(d []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+
+//go:noescape
 func wherePositiveAVX512(y []float32, x []float32, test []float32)
 
 //go:noescape
@@ -104,10 +122,10 @@ func cellAVX512(h []float32, c []float32, gates []float32, before []float32)
 func cellGradAVX512(gates []float32, dc []float32, dh []float32, c []float32, before []float32)
 
 //go:noescape
-func normAVX512(y []float32, x []float32, gain []float32, bias []float32, share float32)
+func normAVX512(y []float32, x []float32, gain []float32, bias []float32, share float32, epsilon float32)
 
 //go:noescape
-func normGradAVX512(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32)
+func normGradAVX512(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32, epsilon float32)
 
 //go:noescape
 func adamAVX512(w []float32, g []float32, m []float32, s []float32, clip float32, beta1 float32, beta2 float32, rate float32, epsilon float32)

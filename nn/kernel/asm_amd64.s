@@ -505,6 +505,323 @@ done23:
 	VZEROUPPER
 	RET
 
+// func geluAVX2(y []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-68
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS c0+48(FP), Y0
+	VBROADCASTSS c1+52(FP), Y1
+	VBROADCASTSS c2+56(FP), Y2
+	VBROADCASTSS c3+60(FP), Y3
+	VBROADCASTSS c4+64(FP), Y4
+	MOVQ         y_len+8(FP), DX
+	XORQ         BX, BX
+	SUBQ         $0x08, DX
+	JL           rest25
+
+loop24:
+	VMOVUPS     (CX)(BX*4), Y5
+	VMULPS      Y5, Y5, Y6
+	VMINPS      all42100000<>+0(SB), Y6, Y6
+	VMOVUPS     Y4, Y7
+	VFMADD213PS Y3, Y6, Y7
+	VMOVUPS     Y7, Y7
+	VFMADD213PS Y2, Y6, Y7
+	VMOVUPS     Y7, Y7
+	VFMADD213PS Y1, Y6, Y7
+	VMOVUPS     Y7, Y7
+	VFMADD213PS Y0, Y6, Y7
+	VMULPS      Y7, Y5, Y6
+	VMULPS      allbf800000<>+0(SB), Y6, Y6
+	VMOVUPS     all42700000<>+0(SB), Y7
+	VMINPS      Y6, Y7, Y6
+	VMOVUPS     all3fb8aa3b<>+0(SB), Y7
+	VFMADD213PS all4b400000<>+0(SB), Y6, Y7
+	VSUBPS      all4b400000<>+0(SB), Y7, Y8
+	VMOVUPS     allbf317218<>+0(SB), Y9
+	VFMADD213PS Y6, Y8, Y9
+	VMOVUPS     all3c07f2e3<>+0(SB), Y8
+	VFMADD213PS all3d2baf76<>+0(SB), Y9, Y8
+	VMOVUPS     Y8, Y8
+	VFMADD213PS all3e2aad0c<>+0(SB), Y9, Y8
+	VMOVUPS     Y8, Y8
+	VFMADD213PS all3efffe8d<>+0(SB), Y9, Y8
+	VMOVUPS     Y8, Y8
+	VFMADD213PS all3f7ffffb<>+0(SB), Y9, Y8
+	VMOVUPS     Y8, Y8
+	VFMADD213PS all3f800001<>+0(SB), Y9, Y8
+	VPSLLD      $0x17, Y7, Y7
+	VPADDD      Y7, Y8, Y7
+	VCMPPS      $0x16, allc2700000<>+0(SB), Y6, Y6
+	VANDPS      Y7, Y6, Y6
+	VADDPS      all3f800000<>+0(SB), Y6, Y6
+	VMOVUPS     all3f800000<>+0(SB), Y7
+	VDIVPS      Y6, Y7, Y6
+	VMULPS      Y6, Y5, Y5
+	VMOVUPS     Y5, (AX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, DX
+	JGE         loop24
+
+rest25:
+	ADDQ         $0x08, DX
+	JZ           done26
+	VMOVQ        DX, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     laneNumbers<>+0(SB), Y5, Y5
+	VMASKMOVPS   (CX)(BX*4), Y5, Y6
+	VMULPS       Y6, Y6, Y7
+	VMINPS       all42100000<>+0(SB), Y7, Y7
+	VMOVUPS      Y4, Y4
+	VFMADD213PS  Y3, Y7, Y4
+	VMOVUPS      Y4, Y3
+	VFMADD213PS  Y2, Y7, Y3
+	VMOVUPS      Y3, Y2
+	VFMADD213PS  Y1, Y7, Y2
+	VMOVUPS      Y2, Y1
+	VFMADD213PS  Y0, Y7, Y1
+	VMULPS       Y1, Y6, Y0
+	VMULPS       allbf800000<>+0(SB), Y0, Y0
+	VMOVUPS      all42700000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VMOVUPS      all3fb8aa3b<>+0(SB), Y1
+	VFMADD213PS  all4b400000<>+0(SB), Y0, Y1
+	VSUBPS       all4b400000<>+0(SB), Y1, Y2
+	VMOVUPS      allbf317218<>+0(SB), Y3
+	VFMADD213PS  Y0, Y2, Y3
+	VMOVUPS      all3c07f2e3<>+0(SB), Y2
+	VFMADD213PS  all3d2baf76<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3e2aad0c<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3efffe8d<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3f7ffffb<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3f800001<>+0(SB), Y3, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VPADDD       Y1, Y2, Y1
+	VCMPPS       $0x16, allc2700000<>+0(SB), Y0, Y0
+	VANDPS       Y1, Y0, Y0
+	VADDPS       all3f800000<>+0(SB), Y0, Y0
+	VMOVUPS      all3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMULPS       Y0, Y6, Y0
+	VMASKMOVPS   Y0, Y5, (AX)(BX*4)
+
+done26:
+	VZEROUPPER
+	RET
+
+DATA all42100000<>+0(SB)/8, $0x4210000042100000
+DATA all42100000<>+8(SB)/8, $0x4210000042100000
+DATA all42100000<>+16(SB)/8, $0x4210000042100000
+DATA all42100000<>+24(SB)/8, $0x4210000042100000
+DATA all42100000<>+32(SB)/8, $0x4210000042100000
+DATA all42100000<>+40(SB)/8, $0x4210000042100000
+DATA all42100000<>+48(SB)/8, $0x4210000042100000
+DATA all42100000<>+56(SB)/8, $0x4210000042100000
+GLOBL all42100000<>(SB), RODATA|NOPTR, $64
+
+DATA allbf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+24(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+32(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+40(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+48(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+56(SB)/8, $0xbf800000bf800000
+GLOBL allbf800000<>(SB), RODATA|NOPTR, $64
+
+// func geluGradAVX2(d []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluGradAVX2(SB), NOSPLIT, $0-68
+	MOVQ         d_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS c0+48(FP), Y0
+	VBROADCASTSS c1+52(FP), Y1
+	VBROADCASTSS c2+56(FP), Y2
+	VBROADCASTSS c3+60(FP), Y3
+	VBROADCASTSS c4+64(FP), Y4
+	VMULPS       all3f800000<>+0(SB), Y0, Y5
+	VMULPS       all40400000<>+0(SB), Y1, Y6
+	VMULPS       all40a00000<>+0(SB), Y2, Y7
+	VMULPS       all40e00000<>+0(SB), Y3, Y8
+	VMULPS       all41100000<>+0(SB), Y4, Y9
+	MOVQ         d_len+8(FP), DX
+	XORQ         BX, BX
+	SUBQ         $0x08, DX
+	JL           rest28
+
+loop27:
+	VMOVUPS     (CX)(BX*4), Y10
+	VMULPS      Y10, Y10, Y11
+	VMINPS      all42100000<>+0(SB), Y11, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD213PS Y3, Y11, Y12
+	VMOVUPS     Y12, Y12
+	VFMADD213PS Y2, Y11, Y12
+	VMOVUPS     Y12, Y12
+	VFMADD213PS Y1, Y11, Y12
+	VMOVUPS     Y12, Y12
+	VFMADD213PS Y0, Y11, Y12
+	VMULPS      Y12, Y10, Y11
+	VMULPS      allbf800000<>+0(SB), Y11, Y11
+	VMOVUPS     all42700000<>+0(SB), Y12
+	VMINPS      Y11, Y12, Y11
+	VMOVUPS     all3fb8aa3b<>+0(SB), Y12
+	VFMADD213PS all4b400000<>+0(SB), Y11, Y12
+	VSUBPS      all4b400000<>+0(SB), Y12, Y13
+	VMOVUPS     allbf317218<>+0(SB), Y14
+	VFMADD213PS Y11, Y13, Y14
+	VMOVUPS     all3c07f2e3<>+0(SB), Y13
+	VFMADD213PS all3d2baf76<>+0(SB), Y14, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS all3e2aad0c<>+0(SB), Y14, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS all3efffe8d<>+0(SB), Y14, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS all3f7ffffb<>+0(SB), Y14, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS all3f800001<>+0(SB), Y14, Y13
+	VPSLLD      $0x17, Y12, Y12
+	VPADDD      Y12, Y13, Y12
+	VCMPPS      $0x16, allc2700000<>+0(SB), Y11, Y11
+	VANDPS      Y12, Y11, Y11
+	VADDPS      all3f800000<>+0(SB), Y11, Y11
+	VMOVUPS     all3f800000<>+0(SB), Y12
+	VDIVPS      Y11, Y12, Y11
+	VMULPS      Y10, Y10, Y12
+	VMINPS      all42100000<>+0(SB), Y12, Y12
+	VMOVUPS     Y9, Y13
+	VFMADD213PS Y8, Y12, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS Y7, Y12, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS Y6, Y12, Y13
+	VMOVUPS     Y13, Y13
+	VFMADD213PS Y5, Y12, Y13
+	VMULPS      Y13, Y10, Y10
+	VMOVUPS     all3f800000<>+0(SB), Y12
+	VSUBPS      Y11, Y12, Y12
+	VMULPS      Y12, Y11, Y12
+	VMOVUPS     Y10, Y10
+	VFMADD213PS Y11, Y12, Y10
+	VMOVUPS     (AX)(BX*4), Y11
+	VMULPS      Y11, Y10, Y10
+	VMOVUPS     Y10, (AX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, DX
+	JGE         loop27
+
+rest28:
+	ADDQ         $0x08, DX
+	JZ           done29
+	VMOVQ        DX, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     laneNumbers<>+0(SB), Y10, Y10
+	VMASKMOVPS   (CX)(BX*4), Y10, Y11
+	VMULPS       Y11, Y11, Y12
+	VMINPS       all42100000<>+0(SB), Y12, Y12
+	VMOVUPS      Y4, Y4
+	VFMADD213PS  Y3, Y12, Y4
+	VMOVUPS      Y4, Y3
+	VFMADD213PS  Y2, Y12, Y3
+	VMOVUPS      Y3, Y2
+	VFMADD213PS  Y1, Y12, Y2
+	VMOVUPS      Y2, Y1
+	VFMADD213PS  Y0, Y12, Y1
+	VMULPS       Y1, Y11, Y0
+	VMULPS       allbf800000<>+0(SB), Y0, Y0
+	VMOVUPS      all42700000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VMOVUPS      all3fb8aa3b<>+0(SB), Y1
+	VFMADD213PS  all4b400000<>+0(SB), Y0, Y1
+	VSUBPS       all4b400000<>+0(SB), Y1, Y2
+	VMOVUPS      allbf317218<>+0(SB), Y3
+	VFMADD213PS  Y0, Y2, Y3
+	VMOVUPS      all3c07f2e3<>+0(SB), Y2
+	VFMADD213PS  all3d2baf76<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3e2aad0c<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3efffe8d<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3f7ffffb<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  all3f800001<>+0(SB), Y3, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VPADDD       Y1, Y2, Y1
+	VCMPPS       $0x16, allc2700000<>+0(SB), Y0, Y0
+	VANDPS       Y1, Y0, Y0
+	VADDPS       all3f800000<>+0(SB), Y0, Y0
+	VMOVUPS      all3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMULPS       Y11, Y11, Y1
+	VMINPS       all42100000<>+0(SB), Y1, Y1
+	VMOVUPS      Y9, Y2
+	VFMADD213PS  Y8, Y1, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  Y7, Y1, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  Y6, Y1, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  Y5, Y1, Y2
+	VMULPS       Y2, Y11, Y1
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y2, Y0, Y2
+	VMOVUPS      Y1, Y1
+	VFMADD213PS  Y0, Y2, Y1
+	VMASKMOVPS   (AX)(BX*4), Y10, Y0
+	VMULPS       Y0, Y1, Y0
+	VMASKMOVPS   Y0, Y10, (AX)(BX*4)
+
+done29:
+	VZEROUPPER
+	RET
+
+DATA all40400000<>+0(SB)/8, $0x4040000040400000
+DATA all40400000<>+8(SB)/8, $0x4040000040400000
+DATA all40400000<>+16(SB)/8, $0x4040000040400000
+DATA all40400000<>+24(SB)/8, $0x4040000040400000
+DATA all40400000<>+32(SB)/8, $0x4040000040400000
+DATA all40400000<>+40(SB)/8, $0x4040000040400000
+DATA all40400000<>+48(SB)/8, $0x4040000040400000
+DATA all40400000<>+56(SB)/8, $0x4040000040400000
+GLOBL all40400000<>(SB), RODATA|NOPTR, $64
+
+DATA all40a00000<>+0(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+8(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+16(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+24(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+32(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+40(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+48(SB)/8, $0x40a0000040a00000
+DATA all40a00000<>+56(SB)/8, $0x40a0000040a00000
+GLOBL all40a00000<>(SB), RODATA|NOPTR, $64
+
+DATA all40e00000<>+0(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+8(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+16(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+24(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+32(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+40(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+48(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+56(SB)/8, $0x40e0000040e00000
+GLOBL all40e00000<>(SB), RODATA|NOPTR, $64
+
+DATA all41100000<>+0(SB)/8, $0x4110000041100000
+DATA all41100000<>+8(SB)/8, $0x4110000041100000
+DATA all41100000<>+16(SB)/8, $0x4110000041100000
+DATA all41100000<>+24(SB)/8, $0x4110000041100000
+DATA all41100000<>+32(SB)/8, $0x4110000041100000
+DATA all41100000<>+40(SB)/8, $0x4110000041100000
+DATA all41100000<>+48(SB)/8, $0x4110000041100000
+DATA all41100000<>+56(SB)/8, $0x4110000041100000
+GLOBL all41100000<>(SB), RODATA|NOPTR, $64
+
 // func wherePositiveAVX2(y []float32, x []float32, test []float32)
 // Requires: AVX, AVX2
 TEXT ·wherePositiveAVX2(SB), NOSPLIT, $0-72
@@ -514,9 +831,9 @@ TEXT ·wherePositiveAVX2(SB), NOSPLIT, $0-72
 	MOVQ y_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x08, BX
-	JL   rest25
+	JL   rest31
 
-loop24:
+loop30:
 	VMOVUPS (DX)(SI*4), Y0
 	VMOVUPS (CX)(SI*4), Y1
 	VCMPPS  $0x16, all00000000<>+0(SB), Y0, Y0
@@ -524,11 +841,11 @@ loop24:
 	VMOVUPS Y0, (AX)(SI*4)
 	ADDQ    $0x08, SI
 	SUBQ    $0x08, BX
-	JGE     loop24
+	JGE     loop30
 
-rest25:
+rest31:
 	ADDQ         $0x08, BX
-	JZ           done26
+	JZ           done32
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
@@ -538,7 +855,7 @@ rest25:
 	VANDPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
 
-done26:
+done32:
 	VZEROUPPER
 	RET
 
@@ -551,9 +868,9 @@ TEXT ·expSumAVX2(SB), NOSPLIT, $0-36
 	VMOVUPS      all00000000<>+0(SB), Y1
 	XORQ         DX, DX
 	SUBQ         $0x08, CX
-	JL           rest28
+	JL           rest34
 
-loop27:
+loop33:
 	VMOVUPS     (AX)(DX*4), Y2
 	VSUBPS      Y0, Y2, Y2
 	VMOVUPS     all3fb8aa3b<>+0(SB), Y3
@@ -579,11 +896,11 @@ loop27:
 	VADDPS      Y2, Y1, Y1
 	ADDQ        $0x08, DX
 	SUBQ        $0x08, CX
-	JGE         loop27
+	JGE         loop33
 
-rest28:
+rest34:
 	ADDQ         $0x08, CX
-	JZ           done29
+	JZ           done35
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -613,7 +930,7 @@ rest28:
 	VBLENDVPS    Y2, Y0, Y3, Y3
 	VADDPS       Y3, Y1, Y1
 
-done29:
+done35:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VADDPS     Y0, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y0
@@ -634,18 +951,18 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         CX, BX
 	SUBQ         $0x08, BX
-	JL           rest31
+	JL           rest37
 
-loop30:
+loop36:
 	VMOVUPS (AX)(DX*4), Y2
 	VMAXPS  Y2, Y1, Y1
 	ADDQ    $0x08, DX
 	SUBQ    $0x08, BX
-	JGE     loop30
+	JGE     loop36
 
-rest31:
+rest37:
 	ADDQ         $0x08, BX
-	JZ           done32
+	JZ           done38
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -654,7 +971,7 @@ rest31:
 	VBLENDVPS    Y2, Y3, Y4, Y4
 	VMAXPS       Y4, Y1, Y1
 
-done32:
+done38:
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VMAXPS     Y2, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y2
@@ -665,9 +982,9 @@ done32:
 	XORQ       DX, DX
 	MOVQ       CX, BX
 	SUBQ       $0x08, BX
-	JL         rest34
+	JL         rest40
 
-loop33:
+loop39:
 	VMOVUPS     (AX)(DX*4), Y3
 	VSUBPS      Y1, Y3, Y3
 	VMULPS      Y0, Y3, Y3
@@ -694,11 +1011,11 @@ loop33:
 	VADDPS      Y3, Y2, Y2
 	ADDQ        $0x08, DX
 	SUBQ        $0x08, BX
-	JGE         loop33
+	JGE         loop39
 
-rest34:
+rest40:
 	ADDQ         $0x08, BX
-	JZ           done35
+	JZ           done41
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
@@ -729,7 +1046,7 @@ rest34:
 	VBLENDVPS    Y3, Y0, Y1, Y1
 	VADDPS       Y1, Y2, Y2
 
-done35:
+done41:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VADDPS     Y0, Y2, Y2
 	VPERMILPS  $0x4e, Y2, Y0
@@ -740,19 +1057,19 @@ done35:
 	VDIVPS     Y2, Y0, Y0
 	XORQ       DX, DX
 	SUBQ       $0x08, CX
-	JL         rest37
+	JL         rest43
 
-loop36:
+loop42:
 	VMOVUPS (AX)(DX*4), Y1
 	VMULPS  Y0, Y1, Y1
 	VMOVUPS Y1, (AX)(DX*4)
 	ADDQ    $0x08, DX
 	SUBQ    $0x08, CX
-	JGE     loop36
+	JGE     loop42
 
-rest37:
+rest43:
 	ADDQ         $0x08, CX
-	JZ           done38
+	JZ           done44
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     laneNumbers<>+0(SB), Y1, Y1
@@ -760,7 +1077,7 @@ rest37:
 	VMULPS       Y0, Y2, Y0
 	VMASKMOVPS   Y0, Y1, (AX)(DX*4)
 
-done38:
+done44:
 	VZEROUPPER
 	RET
 
@@ -775,20 +1092,20 @@ TEXT ·softmaxGradAVX2(SB), NOSPLIT, $0-52
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	SUBQ         $0x08, SI
-	JL           rest40
+	JL           rest46
 
-loop39:
+loop45:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VMULPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x08, BX
 	SUBQ    $0x08, SI
-	JGE     loop39
+	JGE     loop45
 
-rest40:
+rest46:
 	ADDQ         $0x08, SI
-	JZ           done41
+	JZ           done47
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -799,7 +1116,7 @@ rest40:
 	VBLENDVPS    Y2, Y3, Y4, Y4
 	VADDPS       Y4, Y1, Y1
 
-done41:
+done47:
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y2
@@ -808,9 +1125,9 @@ done41:
 	VADDPS     Y2, Y1, Y1
 	XORQ       BX, BX
 	SUBQ       $0x08, DX
-	JL         rest43
+	JL         rest49
 
-loop42:
+loop48:
 	VMOVUPS (AX)(BX*4), Y2
 	VSUBPS  Y1, Y2, Y2
 	VMOVUPS (CX)(BX*4), Y3
@@ -819,11 +1136,11 @@ loop42:
 	VMOVUPS Y2, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	SUBQ    $0x08, DX
-	JGE     loop42
+	JGE     loop48
 
-rest43:
+rest49:
 	ADDQ         $0x08, DX
-	JZ           done44
+	JZ           done50
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -834,7 +1151,7 @@ rest43:
 	VMULPS       Y0, Y1, Y0
 	VMASKMOVPS   Y0, Y2, (AX)(BX*4)
 
-done44:
+done50:
 	VZEROUPPER
 	RET
 
@@ -850,9 +1167,9 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-60
 	MOVQ         y_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x08, DX
-	JL           rest46
+	JL           rest52
 
-loop45:
+loop51:
 	VPSRLD    $0x0f, Y2, Y3
 	VXORPS    Y3, Y2, Y3
 	VPMULLD   all85ebca6b<>+0(SB), Y3, Y3
@@ -869,11 +1186,11 @@ loop45:
 	VPADDD    all00000008<>+0(SB), Y2, Y2
 	ADDQ      $0x08, BX
 	SUBQ      $0x08, DX
-	JGE       loop45
+	JGE       loop51
 
-rest46:
+rest52:
 	ADDQ         $0x08, DX
-	JZ           done47
+	JZ           done53
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
@@ -892,7 +1209,7 @@ rest46:
 	VMASKMOVPS   Y0, Y3, (AX)(BX*4)
 	VPADDD       all00000008<>+0(SB), Y2, Y2
 
-done47:
+done53:
 	VZEROUPPER
 	RET
 
@@ -940,9 +1257,9 @@ TEXT ·cellAVX2(SB), NOSPLIT, $0-96
 	XORQ R10, R10
 	MOVQ BX, R11
 	SUBQ $0x08, R11
-	JL   rest49
+	JL   rest55
 
-loop48:
+loop54:
 	VMOVUPS     (SI)(R10*4), Y0
 	VMULPS      allbf800000<>+0(SB), Y0, Y0
 	VMOVUPS     all42700000<>+0(SB), Y1
@@ -1032,11 +1349,11 @@ loop48:
 	VMOVUPS     Y1, (CX)(R10*4)
 	ADDQ        $0x08, R10
 	SUBQ        $0x08, R11
-	JGE         loop48
+	JGE         loop54
 
-rest49:
+rest55:
 	ADDQ         $0x08, R11
-	JZ           done50
+	JZ           done56
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
@@ -1128,12 +1445,12 @@ rest49:
 	VFMADD213PS  Y1, Y3, Y2
 	VMASKMOVPS   Y2, Y0, (CX)(R10*4)
 
-done50:
+done56:
 	XORQ DX, DX
 	SUBQ $0x08, BX
-	JL   rest52
+	JL   rest58
 
-loop51:
+loop57:
 	VMOVUPS     (R9)(DX*4), Y0
 	VMULPS      allbf800000<>+0(SB), Y0, Y0
 	VMOVUPS     all42700000<>+0(SB), Y1
@@ -1192,11 +1509,11 @@ loop51:
 	VMOVUPS     Y0, (AX)(DX*4)
 	ADDQ        $0x08, DX
 	SUBQ        $0x08, BX
-	JGE         loop51
+	JGE         loop57
 
-rest52:
+rest58:
 	ADDQ         $0x08, BX
-	JZ           done53
+	JZ           done59
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
@@ -1257,19 +1574,9 @@ rest52:
 	VMULPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done53:
+done59:
 	VZEROUPPER
 	RET
-
-DATA allbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+24(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+32(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+40(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+48(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+56(SB)/8, $0xbf800000bf800000
-GLOBL allbf800000<>(SB), RODATA|NOPTR, $64
 
 // func cellGradAVX2(gates []float32, dc []float32, dh []float32, c []float32, before []float32)
 // Requires: AVX, AVX2, FMA3
@@ -1285,9 +1592,9 @@ TEXT ·cellGradAVX2(SB), NOSPLIT, $0-120
 	LEAQ (R8)(SI*8), R10
 	XORQ R11, R11
 	SUBQ $0x08, SI
-	JL   rest55
+	JL   rest61
 
-loop54:
+loop60:
 	VMOVUPS     (DX)(R11*4), Y0
 	VMULPS      allc0000000<>+0(SB), Y0, Y0
 	VMOVUPS     all42700000<>+0(SB), Y1
@@ -1356,11 +1663,11 @@ loop54:
 	VMOVUPS     Y0, (AX)(R11*4)
 	ADDQ        $0x08, R11
 	SUBQ        $0x08, SI
-	JGE         loop54
+	JGE         loop60
 
-rest55:
+rest61:
 	ADDQ         $0x08, SI
-	JZ           done56
+	JZ           done62
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
@@ -1431,13 +1738,13 @@ rest55:
 	VMULPS       Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(R11*4)
 
-done56:
+done62:
 	VZEROUPPER
 	RET
 
-// func normAVX2(y []float32, x []float32, gain []float32, bias []float32, share float32)
+// func normAVX2(y []float32, x []float32, gain []float32, bias []float32, share float32, epsilon float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·normAVX2(SB), NOSPLIT, $0-100
+TEXT ·normAVX2(SB), NOSPLIT, $0-104
 	MOVQ         y_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	MOVQ         gain_base+48(FP), DX
@@ -1448,18 +1755,18 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-100
 	XORQ         DI, DI
 	MOVQ         SI, R8
 	SUBQ         $0x08, R8
-	JL           rest58
+	JL           rest64
 
-loop57:
+loop63:
 	VMOVUPS (CX)(DI*4), Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x08, DI
 	SUBQ    $0x08, R8
-	JGE     loop57
+	JGE     loop63
 
-rest58:
+rest64:
 	ADDQ         $0x08, R8
-	JZ           done59
+	JZ           done65
 	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -1468,7 +1775,7 @@ rest58:
 	VBLENDVPS    Y2, Y3, Y4, Y4
 	VADDPS       Y4, Y1, Y1
 
-done59:
+done65:
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y2
@@ -1480,20 +1787,20 @@ done59:
 	XORQ       DI, DI
 	MOVQ       SI, R8
 	SUBQ       $0x08, R8
-	JL         rest61
+	JL         rest67
 
-loop60:
+loop66:
 	VMOVUPS (CX)(DI*4), Y3
 	VSUBPS  Y1, Y3, Y3
 	VMULPS  Y3, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	ADDQ    $0x08, DI
 	SUBQ    $0x08, R8
-	JGE     loop60
+	JGE     loop66
 
-rest61:
+rest67:
 	ADDQ         $0x08, R8
-	JZ           done62
+	JZ           done68
 	VMOVQ        R8, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
@@ -1504,23 +1811,24 @@ rest61:
 	VBLENDVPS    Y3, Y4, Y5, Y5
 	VADDPS       Y5, Y2, Y2
 
-done62:
-	VPERM2F128  $0x01, Y2, Y2, Y3
-	VADDPS      Y3, Y2, Y2
-	VPERMILPS   $0x4e, Y2, Y3
-	VADDPS      Y3, Y2, Y2
-	VPERMILPS   $0xb1, Y2, Y3
-	VADDPS      Y3, Y2, Y2
-	VMOVUPS     Y2, Y2
-	VFMADD213PS all3727c5ac<>+0(SB), Y0, Y2
-	VSQRTPS     Y2, Y0
-	VMOVUPS     all3f800000<>+0(SB), Y2
-	VDIVPS      Y0, Y2, Y0
-	XORQ        DI, DI
-	SUBQ        $0x08, SI
-	JL          rest64
+done68:
+	VPERM2F128   $0x01, Y2, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERMILPS    $0x4e, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERMILPS    $0xb1, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS epsilon+100(FP), Y3
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  Y3, Y0, Y2
+	VSQRTPS      Y2, Y0
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VDIVPS       Y0, Y2, Y0
+	XORQ         DI, DI
+	SUBQ         $0x08, SI
+	JL           rest70
 
-loop63:
+loop69:
 	VMOVUPS     (CX)(DI*4), Y2
 	VSUBPS      Y1, Y2, Y2
 	VMULPS      Y0, Y2, Y2
@@ -1531,11 +1839,11 @@ loop63:
 	VMOVUPS     Y2, (AX)(DI*4)
 	ADDQ        $0x08, DI
 	SUBQ        $0x08, SI
-	JGE         loop63
+	JGE         loop69
 
-rest64:
+rest70:
 	ADDQ         $0x08, SI
-	JZ           done65
+	JZ           done71
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -1548,23 +1856,13 @@ rest64:
 	VFMADD213PS  Y3, Y1, Y0
 	VMASKMOVPS   Y0, Y2, (AX)(DI*4)
 
-done65:
+done71:
 	VZEROUPPER
 	RET
 
-DATA all3727c5ac<>+0(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+8(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+16(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+24(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+32(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+40(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+48(SB)/8, $0x3727c5ac3727c5ac
-DATA all3727c5ac<>+56(SB)/8, $0x3727c5ac3727c5ac
-GLOBL all3727c5ac<>(SB), RODATA|NOPTR, $64
-
-// func normGradAVX2(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32)
+// func normGradAVX2(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32, epsilon float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·normGradAVX2(SB), NOSPLIT, $0-124
+TEXT ·normGradAVX2(SB), NOSPLIT, $0-128
 	MOVQ         d_base+0(FP), AX
 	MOVQ         dGain_base+24(FP), CX
 	MOVQ         dBias_base+48(FP), DX
@@ -1576,18 +1874,18 @@ TEXT ·normGradAVX2(SB), NOSPLIT, $0-124
 	XORQ         R8, R8
 	MOVQ         DI, R9
 	SUBQ         $0x08, R9
-	JL           rest67
+	JL           rest73
 
-loop66:
+loop72:
 	VMOVUPS (BX)(R8*4), Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x08, R8
 	SUBQ    $0x08, R9
-	JGE     loop66
+	JGE     loop72
 
-rest67:
+rest73:
 	ADDQ         $0x08, R9
-	JZ           done68
+	JZ           done74
 	VMOVQ        R9, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -1596,7 +1894,7 @@ rest67:
 	VBLENDVPS    Y2, Y3, Y4, Y4
 	VADDPS       Y4, Y1, Y1
 
-done68:
+done74:
 	VPERM2F128 $0x01, Y1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y2
@@ -1608,20 +1906,20 @@ done68:
 	XORQ       R8, R8
 	MOVQ       DI, R9
 	SUBQ       $0x08, R9
-	JL         rest70
+	JL         rest76
 
-loop69:
+loop75:
 	VMOVUPS (BX)(R8*4), Y3
 	VSUBPS  Y1, Y3, Y3
 	VMULPS  Y3, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	ADDQ    $0x08, R8
 	SUBQ    $0x08, R9
-	JGE     loop69
+	JGE     loop75
 
-rest70:
+rest76:
 	ADDQ         $0x08, R9
-	JZ           done71
+	JZ           done77
 	VMOVQ        R9, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
@@ -1632,25 +1930,26 @@ rest70:
 	VBLENDVPS    Y3, Y4, Y5, Y5
 	VADDPS       Y5, Y2, Y2
 
-done71:
-	VPERM2F128  $0x01, Y2, Y2, Y3
-	VADDPS      Y3, Y2, Y2
-	VPERMILPS   $0x4e, Y2, Y3
-	VADDPS      Y3, Y2, Y2
-	VPERMILPS   $0xb1, Y2, Y3
-	VADDPS      Y3, Y2, Y2
-	VMOVUPS     Y2, Y2
-	VFMADD213PS all3727c5ac<>+0(SB), Y0, Y2
-	VSQRTPS     Y2, Y2
-	VMOVUPS     all3f800000<>+0(SB), Y3
-	VDIVPS      Y2, Y3, Y2
-	VMOVUPS     all00000000<>+0(SB), Y3
-	XORQ        R8, R8
-	MOVQ        DI, R9
-	SUBQ        $0x08, R9
-	JL          rest73
+done77:
+	VPERM2F128   $0x01, Y2, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERMILPS    $0x4e, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERMILPS    $0xb1, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS epsilon+124(FP), Y3
+	VMOVUPS      Y2, Y2
+	VFMADD213PS  Y3, Y0, Y2
+	VSQRTPS      Y2, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y2
+	VMOVUPS      all00000000<>+0(SB), Y3
+	XORQ         R8, R8
+	MOVQ         DI, R9
+	SUBQ         $0x08, R9
+	JL           rest79
 
-loop72:
+loop78:
 	VMOVUPS     (AX)(R8*4), Y4
 	VMOVUPS     (BX)(R8*4), Y5
 	VSUBPS      Y1, Y5, Y5
@@ -1668,11 +1967,11 @@ loop72:
 	VADDPS      Y4, Y3, Y3
 	ADDQ        $0x08, R8
 	SUBQ        $0x08, R9
-	JGE         loop72
+	JGE         loop78
 
-rest73:
+rest79:
 	ADDQ         $0x08, R9
-	JZ           done74
+	JZ           done80
 	VMOVQ        R9, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
@@ -1694,7 +1993,7 @@ rest73:
 	VBLENDVPS    Y4, Y5, Y6, Y6
 	VADDPS       Y6, Y3, Y3
 
-done74:
+done80:
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VADDPS     Y4, Y3, Y3
 	VPERMILPS  $0x4e, Y3, Y4
@@ -1706,9 +2005,9 @@ done74:
 	XORQ       CX, CX
 	MOVQ       DI, DX
 	SUBQ       $0x08, DX
-	JL         rest76
+	JL         rest82
 
-loop75:
+loop81:
 	VMOVUPS (AX)(CX*4), Y5
 	VMOVUPS (BX)(CX*4), Y6
 	VSUBPS  Y1, Y6, Y6
@@ -1717,11 +2016,11 @@ loop75:
 	VADDPS  Y5, Y4, Y4
 	ADDQ    $0x08, CX
 	SUBQ    $0x08, DX
-	JGE     loop75
+	JGE     loop81
 
-rest76:
+rest82:
 	ADDQ         $0x08, DX
-	JZ           done77
+	JZ           done83
 	VMOVQ        DX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     laneNumbers<>+0(SB), Y5, Y5
@@ -1734,7 +2033,7 @@ rest76:
 	VBLENDVPS    Y5, Y6, Y7, Y7
 	VADDPS       Y7, Y4, Y4
 
-done77:
+done83:
 	VPERM2F128 $0x01, Y4, Y4, Y5
 	VADDPS     Y5, Y4, Y4
 	VPERMILPS  $0x4e, Y4, Y5
@@ -1745,9 +2044,9 @@ done77:
 	XORQ       CX, CX
 	MOVQ       DI, DX
 	SUBQ       $0x08, DX
-	JL         rest79
+	JL         rest85
 
-loop78:
+loop84:
 	VMOVUPS     (AX)(CX*4), Y4
 	VMOVUPS     (BX)(CX*4), Y5
 	VSUBPS      Y1, Y5, Y5
@@ -1759,11 +2058,11 @@ loop78:
 	VMOVUPS     Y4, (AX)(CX*4)
 	ADDQ        $0x08, CX
 	SUBQ        $0x08, DX
-	JGE         loop78
+	JGE         loop84
 
-rest79:
+rest85:
 	ADDQ         $0x08, DX
-	JZ           done80
+	JZ           done86
 	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
@@ -1777,7 +2076,7 @@ rest79:
 	VMULPS       Y2, Y0, Y0
 	VMASKMOVPS   Y0, Y4, (AX)(CX*4)
 
-done80:
+done86:
 	VZEROUPPER
 	RET
 
@@ -1797,9 +2096,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-116
 	MOVQ         w_len+8(FP), SI
 	XORQ         DI, DI
 	SUBQ         $0x08, SI
-	JL           rest82
+	JL           rest88
 
-loop81:
+loop87:
 	VMOVUPS     (CX)(DI*4), Y6
 	VMULPS      Y0, Y6, Y6
 	VMOVUPS     Y6, Y7
@@ -1827,11 +2126,11 @@ loop81:
 	VMOVUPS     Y5, (CX)(DI*4)
 	ADDQ        $0x08, DI
 	SUBQ        $0x08, SI
-	JGE         loop81
+	JGE         loop87
 
-rest82:
+rest88:
 	ADDQ         $0x08, SI
-	JZ           done83
+	JZ           done89
 	VMOVQ        SI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     laneNumbers<>+0(SB), Y6, Y6
@@ -1861,7 +2160,7 @@ rest82:
 	VMASKMOVPS   Y0, Y6, (AX)(DI*4)
 	VMASKMOVPS   Y5, Y6, (CX)(DI*4)
 
-done83:
+done89:
 	VZEROUPPER
 	RET
 
@@ -1905,11 +2204,11 @@ TEXT ·panelAVX2(SB), NOSPLIT, $0-192
 	MOVQ next_base+160(FP), SI
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x18
-	JLE  narrower85
+	JLE  narrower91
 
-tile86:
+tile92:
 	CMPQ       BX, $0x03
-	JL         shorter87
+	JL         shorter93
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1945,7 +2244,7 @@ tile86:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step88:
+step94:
 	VBROADCASTSS (R12), Y13
 	VBROADCASTSS (R12)(DI*1), Y14
 	VBROADCASTSS (R12)(DI*2), Y15
@@ -1970,7 +2269,7 @@ step88:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step88
+	JNZ          step94
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2021,13 +2320,13 @@ step88:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done84
-	JMP          tile86
+	JZ           done90
+	JMP          tile92
 
-shorter87:
-tile89:
+shorter93:
+tile95:
 	CMPQ       BX, $0x02
-	JL         shorter90
+	JL         shorter96
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2056,7 +2355,7 @@ tile89:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step91:
+step97:
 	VBROADCASTSS (R12), Y9
 	VBROADCASTSS (R12)(DI*1), Y10
 	VMOVUPS      (R11), Y8
@@ -2076,7 +2375,7 @@ step91:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step91
+	JNZ          step97
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2112,13 +2411,13 @@ step91:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done84
-	JMP          tile89
+	JZ           done90
+	JMP          tile95
 
-shorter90:
-tile92:
+shorter96:
+tile98:
 	CMPQ       BX, $0x01
-	JL         shorter93
+	JL         shorter99
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2140,7 +2439,7 @@ tile92:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step94:
+step100:
 	VBROADCASTSS (R12), Y5
 	VMOVUPS      (R11), Y4
 	VFMADD231PS  Y4, Y5, Y0
@@ -2155,7 +2454,7 @@ step94:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step94
+	JNZ          step100
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2176,20 +2475,20 @@ step94:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done84
-	JMP          tile92
+	JZ           done90
+	JMP          tile98
 
-shorter93:
-	JMP done84
+shorter99:
+	JMP done90
 
-narrower85:
+narrower91:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x10
-	JLE  narrower95
+	JLE  narrower101
 
-tile96:
+tile102:
 	CMPQ       BX, $0x03
-	JL         shorter97
+	JL         shorter103
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2222,7 +2521,7 @@ tile96:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step98:
+step104:
 	VBROADCASTSS (R12), Y10
 	VBROADCASTSS (R12)(DI*1), Y11
 	VBROADCASTSS (R12)(DI*2), Y12
@@ -2243,7 +2542,7 @@ step98:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step98
+	JNZ          step104
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2285,13 +2584,13 @@ step98:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done84
-	JMP          tile96
+	JZ           done90
+	JMP          tile102
 
-shorter97:
-tile99:
+shorter103:
+tile105:
 	CMPQ       BX, $0x02
-	JL         shorter100
+	JL         shorter106
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2318,7 +2617,7 @@ tile99:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step101:
+step107:
 	VBROADCASTSS (R12), Y7
 	VBROADCASTSS (R12)(DI*1), Y8
 	VMOVUPS      (R11), Y6
@@ -2335,7 +2634,7 @@ step101:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step101
+	JNZ          step107
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2365,13 +2664,13 @@ step101:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done84
-	JMP          tile99
+	JZ           done90
+	JMP          tile105
 
-shorter100:
-tile102:
+shorter106:
+tile108:
 	CMPQ       BX, $0x01
-	JL         shorter103
+	JL         shorter109
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2392,7 +2691,7 @@ tile102:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step104:
+step110:
 	VBROADCASTSS (R12), Y4
 	VMOVUPS      (R11), Y3
 	VFMADD231PS  Y3, Y4, Y0
@@ -2405,7 +2704,7 @@ step104:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step104
+	JNZ          step110
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2423,20 +2722,20 @@ step104:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done84
-	JMP          tile102
+	JZ           done90
+	JMP          tile108
 
-shorter103:
-	JMP done84
+shorter109:
+	JMP done90
 
-narrower95:
+narrower101:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x08
-	JLE  narrower105
+	JLE  narrower111
 
-tile106:
+tile112:
 	CMPQ       BX, $0x03
-	JL         shorter107
+	JL         shorter113
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2463,7 +2762,7 @@ tile106:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step108:
+step114:
 	VBROADCASTSS (R12), Y7
 	VBROADCASTSS (R12)(DI*1), Y8
 	VBROADCASTSS (R12)(DI*2), Y9
@@ -2480,7 +2779,7 @@ step108:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step108
+	JNZ          step114
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2513,13 +2812,13 @@ step108:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done84
-	JMP          tile106
+	JZ           done90
+	JMP          tile112
 
-shorter107:
-tile109:
+shorter113:
+tile115:
 	CMPQ       BX, $0x02
-	JL         shorter110
+	JL         shorter116
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2542,7 +2841,7 @@ tile109:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step111:
+step117:
 	VBROADCASTSS (R12), Y5
 	VBROADCASTSS (R12)(DI*1), Y6
 	VMOVUPS      (R11), Y4
@@ -2556,7 +2855,7 @@ step111:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step111
+	JNZ          step117
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2580,13 +2879,13 @@ step111:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done84
-	JMP          tile109
+	JZ           done90
+	JMP          tile115
 
-shorter110:
-tile112:
+shorter116:
+tile118:
 	CMPQ       BX, $0x01
-	JL         shorter113
+	JL         shorter119
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2605,7 +2904,7 @@ tile112:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step114:
+step120:
 	VBROADCASTSS (R12), Y3
 	VMOVUPS      (R11), Y2
 	VFMADD231PS  Y2, Y3, Y0
@@ -2616,7 +2915,7 @@ step114:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step114
+	JNZ          step120
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2631,20 +2930,20 @@ step114:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done84
-	JMP          tile112
+	JZ           done90
+	JMP          tile118
 
-shorter113:
-	JMP done84
+shorter119:
+	JMP done90
 
-narrower105:
+narrower111:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x00
-	JLE  narrower115
+	JLE  narrower121
 
-tile116:
+tile122:
 	CMPQ       BX, $0x03
-	JL         shorter117
+	JL         shorter123
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2668,7 +2967,7 @@ tile116:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step118:
+step124:
 	VBROADCASTSS (R12), Y4
 	VBROADCASTSS (R12)(DI*1), Y5
 	VBROADCASTSS (R12)(DI*2), Y6
@@ -2681,7 +2980,7 @@ step118:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step118
+	JNZ          step124
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2705,13 +3004,13 @@ step118:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done84
-	JMP          tile116
+	JZ           done90
+	JMP          tile122
 
-shorter117:
-tile119:
+shorter123:
+tile125:
 	CMPQ       BX, $0x02
-	JL         shorter120
+	JL         shorter126
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2732,7 +3031,7 @@ tile119:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step121:
+step127:
 	VBROADCASTSS (R12), Y3
 	VBROADCASTSS (R12)(DI*1), Y4
 	VMOVUPS      (R11), Y2
@@ -2743,7 +3042,7 @@ step121:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step121
+	JNZ          step127
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2761,13 +3060,13 @@ step121:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done84
-	JMP          tile119
+	JZ           done90
+	JMP          tile125
 
-shorter120:
-tile122:
+shorter126:
+tile128:
 	CMPQ       BX, $0x01
-	JL         shorter123
+	JL         shorter129
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -2785,7 +3084,7 @@ tile122:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step124:
+step130:
 	VBROADCASTSS (R12), Y2
 	VMOVUPS      (R11), Y1
 	VFMADD231PS  Y1, Y2, Y0
@@ -2794,7 +3093,7 @@ step124:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step124
+	JNZ          step130
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -2806,14 +3105,739 @@ step124:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done84
-	JMP          tile122
+	JZ           done90
+	JMP          tile128
 
-shorter123:
-	JMP done84
+shorter129:
+	JMP done90
 
-narrower115:
-done84:
+narrower121:
+done90:
+	VZEROUPPER
+	RET
+
+// func panelInt16AVX2(c []float32, init []float32, a []float32, b []float32, cStride int, initStride int, aRow int, aStep int, bStep int, rows int, cols int, depth int, next []float32, nextStep int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·panelInt16AVX2(SB), NOSPLIT, $0-192
+	MOVQ c_base+0(FP), AX
+	MOVQ init_base+24(FP), CX
+	MOVQ a_base+48(FP), DX
+	MOVQ rows+136(FP), BX
+	MOVQ next_base+160(FP), SI
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x18
+	JLE  narrower132
+
+tile133:
+	CMPQ       BX, $0x02
+	JL         shorter134
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 64(DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	VXORPS     Y4, Y4, Y4
+	PREFETCHT0 (DI)
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	PREFETCHT0 64(DI)
+	VXORPS     Y7, Y7, Y7
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step135:
+	VBROADCASTSS (R12), Y9
+	VBROADCASTSS (R12)(DI*1), Y10
+	VMOVUPS      (R11), Y8
+	VPMADDWD     Y8, Y9, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y8, Y10, Y15
+	VPADDD       Y15, Y4, Y4
+	VMOVUPS      32(R11), Y8
+	VPMADDWD     Y8, Y9, Y15
+	VPADDD       Y15, Y1, Y1
+	VPMADDWD     Y8, Y10, Y15
+	VPADDD       Y15, Y5, Y5
+	VMOVUPS      64(R11), Y8
+	VPMADDWD     Y8, Y9, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y8, Y10, Y15
+	VPADDD       Y15, Y6, Y6
+	VMOVUPS      96(R11), Y8
+	VPMADDWD     Y8, Y9, Y15
+	VPADDD       Y15, Y3, Y3
+	VPMADDWD     Y8, Y10, Y15
+	VPADDD       Y15, Y7, Y7
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step135
+	VBROADCASTSS (R12), Y9
+	VBROADCASTSS (R12)(DI*1), Y10
+	VMOVUPS      (R11), Y8
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y8, Y0, Y0
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y10, Y4, Y4
+	VMULPS       Y8, Y4, Y4
+	VMOVUPS      32(R11), Y8
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y9, Y1, Y1
+	VMULPS       Y8, Y1, Y1
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y8, Y5, Y5
+	VMOVUPS      64(R11), Y8
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y9, Y2, Y2
+	VMULPS       Y8, Y2, Y2
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y8, Y6, Y6
+	VMOVUPS      96(R11), Y8
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y8
+	VADDPS       Y8, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      64(CX), Y8
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      96(CX), Y8
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y8
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      32(CX), Y8
+	VADDPS       Y8, Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      64(CX), Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      96(CX), Y8
+	VADDPS       Y8, Y7, Y7
+	VMOVUPS      Y7, 96(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x02, BX
+	JZ           done131
+	JMP          tile133
+
+shorter134:
+tile136:
+	CMPQ       BX, $0x01
+	JL         shorter137
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 64(DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step138:
+	VBROADCASTSS (R12), Y5
+	VMOVUPS      (R11), Y4
+	VPMADDWD     Y4, Y5, Y15
+	VPADDD       Y15, Y0, Y0
+	VMOVUPS      32(R11), Y4
+	VPMADDWD     Y4, Y5, Y15
+	VPADDD       Y15, Y1, Y1
+	VMOVUPS      64(R11), Y4
+	VPMADDWD     Y4, Y5, Y15
+	VPADDD       Y15, Y2, Y2
+	VMOVUPS      96(R11), Y4
+	VPMADDWD     Y4, Y5, Y15
+	VPADDD       Y15, Y3, Y3
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step138
+	VBROADCASTSS (R12), Y5
+	VMOVUPS      (R11), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      32(R11), Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      64(R11), Y4
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      96(R11), Y4
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y4
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y4
+	VADDPS       Y4, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      64(CX), Y4
+	VADDPS       Y4, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      96(CX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x01, BX
+	JZ           done131
+	JMP          tile136
+
+shorter137:
+	JMP done131
+
+narrower132:
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x10
+	JLE  narrower139
+
+tile140:
+	CMPQ       BX, $0x02
+	JL         shorter141
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Y3, Y3, Y3
+	PREFETCHT0 (DI)
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step142:
+	VBROADCASTSS (R12), Y7
+	VBROADCASTSS (R12)(DI*1), Y8
+	VMOVUPS      (R11), Y6
+	VPMADDWD     Y6, Y7, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y6, Y8, Y15
+	VPADDD       Y15, Y3, Y3
+	VMOVUPS      32(R11), Y6
+	VPMADDWD     Y6, Y7, Y15
+	VPADDD       Y15, Y1, Y1
+	VPMADDWD     Y6, Y8, Y15
+	VPADDD       Y15, Y4, Y4
+	VMOVUPS      64(R11), Y6
+	VPMADDWD     Y6, Y7, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y6, Y8, Y15
+	VPADDD       Y15, Y5, Y5
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step142
+	VBROADCASTSS (R12), Y7
+	VBROADCASTSS (R12)(DI*1), Y8
+	VMOVUPS      (R11), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y7, Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y6, Y3, Y3
+	VMOVUPS      32(R11), Y6
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y6, Y4, Y4
+	VMOVUPS      64(R11), Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y7, Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y6, Y5, Y5
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y6
+	VADDPS       Y6, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y6
+	VADDPS       Y6, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      64(CX), Y6
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y6
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      32(CX), Y6
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	VMOVUPS      64(CX), Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      Y5, 64(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x02, BX
+	JZ           done131
+	JMP          tile140
+
+shorter141:
+tile143:
+	CMPQ       BX, $0x01
+	JL         shorter144
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step145:
+	VBROADCASTSS (R12), Y4
+	VMOVUPS      (R11), Y3
+	VPMADDWD     Y3, Y4, Y15
+	VPADDD       Y15, Y0, Y0
+	VMOVUPS      32(R11), Y3
+	VPMADDWD     Y3, Y4, Y15
+	VPADDD       Y15, Y1, Y1
+	VMOVUPS      64(R11), Y3
+	VPMADDWD     Y3, Y4, Y15
+	VPADDD       Y15, Y2, Y2
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step145
+	VBROADCASTSS (R12), Y4
+	VMOVUPS      (R11), Y3
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      32(R11), Y3
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      64(R11), Y3
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y3, Y2, Y2
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y3
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      64(CX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x01, BX
+	JZ           done131
+	JMP          tile143
+
+shorter144:
+	JMP done131
+
+narrower139:
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x08
+	JLE  narrower146
+
+tile147:
+	CMPQ       BX, $0x02
+	JL         shorter148
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	ADDQ       R8, DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step149:
+	VBROADCASTSS (R12), Y5
+	VBROADCASTSS (R12)(DI*1), Y6
+	VMOVUPS      (R11), Y4
+	VPMADDWD     Y4, Y5, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y4, Y6, Y15
+	VPADDD       Y15, Y2, Y2
+	VMOVUPS      32(R11), Y4
+	VPMADDWD     Y4, Y5, Y15
+	VPADDD       Y15, Y1, Y1
+	VPMADDWD     Y4, Y6, Y15
+	VPADDD       Y15, Y3, Y3
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step149
+	VBROADCASTSS (R12), Y5
+	VBROADCASTSS (R12)(DI*1), Y6
+	VMOVUPS      (R11), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      32(R11), Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y4
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y4
+	VADDPS       Y4, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y4
+	VADDPS       Y4, Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      32(CX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x02, BX
+	JZ           done131
+	JMP          tile147
+
+shorter148:
+tile150:
+	CMPQ       BX, $0x01
+	JL         shorter151
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step152:
+	VBROADCASTSS (R12), Y3
+	VMOVUPS      (R11), Y2
+	VPMADDWD     Y2, Y3, Y15
+	VPADDD       Y15, Y0, Y0
+	VMOVUPS      32(R11), Y2
+	VPMADDWD     Y2, Y3, Y15
+	VPADDD       Y15, Y1, Y1
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step152
+	VBROADCASTSS (R12), Y3
+	VMOVUPS      (R11), Y2
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(R11), Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y2
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x01, BX
+	JZ           done131
+	JMP          tile150
+
+shorter151:
+	JMP done131
+
+narrower146:
+	MOVQ cols+144(FP), DI
+	CMPQ DI, $0x00
+	JLE  narrower153
+
+tile154:
+	CMPQ       BX, $0x02
+	JL         shorter155
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Y1, Y1, Y1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step156:
+	VBROADCASTSS (R12), Y3
+	VBROADCASTSS (R12)(DI*1), Y4
+	VMOVUPS      (R11), Y2
+	VPMADDWD     Y2, Y3, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y2, Y4, Y15
+	VPADDD       Y15, Y1, Y1
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step156
+	VBROADCASTSS (R12), Y3
+	VBROADCASTSS (R12)(DI*1), Y4
+	VMOVUPS      (R11), Y2
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y2
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x02, BX
+	JZ           done131
+	JMP          tile154
+
+shorter155:
+tile157:
+	CMPQ       BX, $0x01
+	JL         shorter158
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step159:
+	VBROADCASTSS (R12), Y2
+	VMOVUPS      (R11), Y1
+	VPMADDWD     Y1, Y2, Y15
+	VPADDD       Y15, Y0, Y0
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step159
+	VBROADCASTSS (R12), Y2
+	VMOVUPS      (R11), Y1
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y1, Y0, Y0
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x01, BX
+	JZ           done131
+	JMP          tile157
+
+shorter158:
+	JMP done131
+
+narrower153:
+done131:
+	VZEROUPPER
+	RET
+
+// func quantizeAVX2(dst []float32, src []float32, gain float32)
+// Requires: AVX, AVX2
+TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	VBROADCASTSS gain+48(FP), Y0
+
+loop160:
+	VMULPS       (CX), Y0, Y1
+	VCVTPS2DQ    Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSDW    X2, X1, X2
+	VMOVUPS      X2, (AX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x10, AX
+	SUBQ         $0x08, DX
+	JG           loop160
 	VZEROUPPER
 	RET
 
@@ -2828,7 +3852,7 @@ TEXT ·transposeBandAVX2(SB), NOSPLIT, $0-72
 	MOVQ srcStride+56(FP), SI
 	SHLQ $0x02, SI
 
-block125:
+block161:
 	MOVQ       CX, DI
 	VMOVUPS    (DI), Y0
 	ADDQ       SI, DI
@@ -2888,7 +3912,7 @@ block125:
 	ADDQ       BX, AX
 	ADDQ       $0x20, CX
 	DECQ       DX
-	JNZ        block125
+	JNZ        block161
 	VZEROUPPER
 	RET
 
@@ -2901,19 +3925,19 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-52
 	MOVQ         y_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x10, DX
-	JL           rest127
+	JL           rest163
 
-loop126:
+loop162:
 	VMOVUPS (CX)(BX*4), Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(BX*4)
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop126
+	JGE     loop162
 
-rest127:
+rest163:
 	ADDQ      $0x10, DX
-	JZ        done128
+	JZ        done164
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -2921,7 +3945,7 @@ rest127:
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*4)
 
-done128:
+done164:
 	VZEROUPPER
 	RET
 
@@ -2934,20 +3958,20 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ z_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x10, BX
-	JL   rest130
+	JL   rest166
 
-loop129:
+loop165:
 	VMOVUPS (CX)(SI*4), Z0
 	VMOVUPS (DX)(SI*4), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x10, SI
 	SUBQ    $0x10, BX
-	JGE     loop129
+	JGE     loop165
 
-rest130:
+rest166:
 	ADDQ      $0x10, BX
-	JZ        done131
+	JZ        done167
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVD     DI, K1
@@ -2956,7 +3980,7 @@ rest130:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-done131:
+done167:
 	VZEROUPPER
 	RET
 
@@ -2969,20 +3993,20 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VMOVUPS all00000000<>+0(SB), Z0
 	XORQ    BX, BX
 	SUBQ    $0x10, DX
-	JL      rest133
+	JL      rest169
 
-loop132:
+loop168:
 	VMOVUPS (AX)(BX*4), Z1
 	VMOVUPS (CX)(BX*4), Z2
 	VMULPS  Z2, Z1, Z1
 	VADDPS  Z1, Z0, Z0
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop132
+	JGE     loop168
 
-rest133:
+rest169:
 	ADDQ      $0x10, DX
-	JZ        done134
+	JZ        done170
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -2993,7 +4017,7 @@ rest133:
 	VMOVAPS   Z1, K1, Z2
 	VADDPS    Z2, Z0, Z0
 
-done134:
+done170:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -3014,18 +4038,18 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VMOVUPS allff7fffff<>+0(SB), Z0
 	XORQ    DX, DX
 	SUBQ    $0x10, CX
-	JL      rest136
+	JL      rest172
 
-loop135:
+loop171:
 	VMOVUPS (AX)(DX*4), Z1
 	VMAXPS  Z1, Z0, Z0
 	ADDQ    $0x10, DX
 	SUBQ    $0x10, CX
-	JGE     loop135
+	JGE     loop171
 
-rest136:
+rest172:
 	ADDQ      $0x10, CX
-	JZ        done137
+	JZ        done173
 	MOVQ      $-1, BX
 	BZHIQ     CX, BX, BX
 	KMOVD     BX, K1
@@ -3034,7 +4058,7 @@ rest136:
 	VMOVAPS   Z1, K1, Z2
 	VMAXPS    Z2, Z0, Z0
 
-done137:
+done173:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -3056,21 +4080,21 @@ TEXT ·firstAboveAVX512(SB), NOSPLIT, $0-40
 	XORQ         BX, BX
 	MOVQ         CX, SI
 	SUBQ         $0x10, SI
-	JL           rest141
+	JL           rest177
 
-loop140:
+loop176:
 	VMOVUPS (AX)(BX*4), Z1
 	VCMPPS  $0x1e, Z0, Z1, K1
 	KMOVW   K1, DX
 	TESTL   DX, DX
-	JNZ     found138
+	JNZ     found174
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, SI
-	JGE     loop140
+	JGE     loop176
 
-rest141:
+rest177:
 	ADDQ      $0x10, SI
-	JZ        done142
+	JZ        done178
 	MOVQ      $-1, DX
 	BZHIQ     SI, DX, DX
 	KMOVD     DX, K1
@@ -3080,16 +4104,16 @@ rest141:
 	VCMPPS    $0x1e, Z0, Z2, K1
 	KMOVW     K1, DX
 	TESTL     DX, DX
-	JNZ       found138
+	JNZ       found174
 
-done142:
-	JMP done139
+done178:
+	JMP done175
 
-found138:
+found174:
 	BSFL DX, DX
 	LEAQ (BX)(DX*1), CX
 
-done139:
+done175:
 	MOVQ CX, ret+32(FP)
 	VZEROUPPER
 	RET
@@ -3102,9 +4126,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
 	MOVQ y_len+8(FP), DX
 	XORQ BX, BX
 	SUBQ $0x10, DX
-	JL   rest144
+	JL   rest180
 
-loop143:
+loop179:
 	VMOVUPS     (CX)(BX*4), Z0
 	VMULPS      allc0000000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -3135,11 +4159,11 @@ loop143:
 	VMOVUPS     Z0, (AX)(BX*4)
 	ADDQ        $0x10, BX
 	SUBQ        $0x10, DX
-	JGE         loop143
+	JGE         loop179
 
-rest144:
+rest180:
 	ADDQ        $0x10, DX
-	JZ          done145
+	JZ          done181
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVD       SI, K1
@@ -3172,7 +4196,7 @@ rest144:
 	VSUBPS      all3f800000<>+0(SB), Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*4)
 
-done145:
+done181:
 	VZEROUPPER
 	RET
 
@@ -3185,9 +4209,9 @@ TEXT ·tanhGradAVX512(SB), NOSPLIT, $0-72
 	MOVQ dx_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x10, BX
-	JL   rest147
+	JL   rest183
 
-loop146:
+loop182:
 	VMOVUPS (CX)(SI*4), Z0
 	VMOVUPS (DX)(SI*4), Z1
 	VMULPS  Z1, Z1, Z1
@@ -3197,11 +4221,11 @@ loop146:
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x10, SI
 	SUBQ    $0x10, BX
-	JGE     loop146
+	JGE     loop182
 
-rest147:
+rest183:
 	ADDQ      $0x10, BX
-	JZ        done148
+	JZ        done184
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVD     DI, K1
@@ -3213,7 +4237,264 @@ rest147:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-done148:
+done184:
+	VZEROUPPER
+	RET
+
+// func geluAVX512(y []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+// Requires: AVX, AVX512BW, AVX512F, BMI2
+TEXT ·geluAVX512(SB), NOSPLIT, $0-68
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS c0+48(FP), Z0
+	VBROADCASTSS c1+52(FP), Z1
+	VBROADCASTSS c2+56(FP), Z2
+	VBROADCASTSS c3+60(FP), Z3
+	VBROADCASTSS c4+64(FP), Z4
+	MOVQ         y_len+8(FP), DX
+	XORQ         BX, BX
+	SUBQ         $0x10, DX
+	JL           rest186
+
+loop185:
+	VMOVUPS     (CX)(BX*4), Z5
+	VMULPS      Z5, Z5, Z6
+	VMINPS      all42100000<>+0(SB), Z6, Z6
+	VMOVUPS     Z4, Z7
+	VFMADD213PS Z3, Z6, Z7
+	VMOVUPS     Z7, Z7
+	VFMADD213PS Z2, Z6, Z7
+	VMOVUPS     Z7, Z7
+	VFMADD213PS Z1, Z6, Z7
+	VMOVUPS     Z7, Z7
+	VFMADD213PS Z0, Z6, Z7
+	VMULPS      Z7, Z5, Z6
+	VMULPS      allbf800000<>+0(SB), Z6, Z6
+	VMOVUPS     all42700000<>+0(SB), Z7
+	VMINPS      Z6, Z7, Z6
+	VMOVUPS     all3fb8aa3b<>+0(SB), Z7
+	VFMADD213PS all4b400000<>+0(SB), Z6, Z7
+	VSUBPS      all4b400000<>+0(SB), Z7, Z8
+	VMOVUPS     allbf317218<>+0(SB), Z9
+	VFMADD213PS Z6, Z8, Z9
+	VMOVUPS     all3c07f2e3<>+0(SB), Z8
+	VFMADD213PS all3d2baf76<>+0(SB), Z9, Z8
+	VMOVUPS     Z8, Z8
+	VFMADD213PS all3e2aad0c<>+0(SB), Z9, Z8
+	VMOVUPS     Z8, Z8
+	VFMADD213PS all3efffe8d<>+0(SB), Z9, Z8
+	VMOVUPS     Z8, Z8
+	VFMADD213PS all3f7ffffb<>+0(SB), Z9, Z8
+	VMOVUPS     Z8, Z8
+	VFMADD213PS all3f800001<>+0(SB), Z9, Z8
+	VPSLLD      $0x17, Z7, Z7
+	VPADDD      Z7, Z8, Z7
+	VCMPPS      $0x16, allc2700000<>+0(SB), Z6, K1
+	VMOVAPS.Z   Z7, K1, Z6
+	VADDPS      all3f800000<>+0(SB), Z6, Z6
+	VMOVUPS     all3f800000<>+0(SB), Z7
+	VDIVPS      Z6, Z7, Z6
+	VMULPS      Z6, Z5, Z5
+	VMOVUPS     Z5, (AX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, DX
+	JGE         loop185
+
+rest186:
+	ADDQ        $0x10, DX
+	JZ          done187
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVD       SI, K1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z5
+	VMULPS      Z5, Z5, Z6
+	VMINPS      all42100000<>+0(SB), Z6, Z6
+	VMOVUPS     Z4, Z4
+	VFMADD213PS Z3, Z6, Z4
+	VMOVUPS     Z4, Z3
+	VFMADD213PS Z2, Z6, Z3
+	VMOVUPS     Z3, Z2
+	VFMADD213PS Z1, Z6, Z2
+	VMOVUPS     Z2, Z1
+	VFMADD213PS Z0, Z6, Z1
+	VMULPS      Z1, Z5, Z0
+	VMULPS      allbf800000<>+0(SB), Z0, Z0
+	VMOVUPS     all42700000<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z0
+	VMOVUPS     all3fb8aa3b<>+0(SB), Z1
+	VFMADD213PS all4b400000<>+0(SB), Z0, Z1
+	VSUBPS      all4b400000<>+0(SB), Z1, Z2
+	VMOVUPS     allbf317218<>+0(SB), Z3
+	VFMADD213PS Z0, Z2, Z3
+	VMOVUPS     all3c07f2e3<>+0(SB), Z2
+	VFMADD213PS all3d2baf76<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3e2aad0c<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3efffe8d<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3f7ffffb<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3f800001<>+0(SB), Z3, Z2
+	VPSLLD      $0x17, Z1, Z1
+	VPADDD      Z1, Z2, Z1
+	VCMPPS      $0x16, allc2700000<>+0(SB), Z0, K2
+	VMOVAPS.Z   Z1, K2, Z0
+	VADDPS      all3f800000<>+0(SB), Z0, Z0
+	VMOVUPS     all3f800000<>+0(SB), Z1
+	VDIVPS      Z0, Z1, Z0
+	VMULPS      Z0, Z5, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*4)
+
+done187:
+	VZEROUPPER
+	RET
+
+// func geluGradAVX512(d []float32, x []float32, c0 float32, c1 float32, c2 float32, c3 float32, c4 float32)
+// Requires: AVX, AVX512BW, AVX512F, BMI2
+TEXT ·geluGradAVX512(SB), NOSPLIT, $0-68
+	MOVQ         d_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS c0+48(FP), Z0
+	VBROADCASTSS c1+52(FP), Z1
+	VBROADCASTSS c2+56(FP), Z2
+	VBROADCASTSS c3+60(FP), Z3
+	VBROADCASTSS c4+64(FP), Z4
+	VMULPS       all3f800000<>+0(SB), Z0, Z5
+	VMULPS       all40400000<>+0(SB), Z1, Z6
+	VMULPS       all40a00000<>+0(SB), Z2, Z7
+	VMULPS       all40e00000<>+0(SB), Z3, Z8
+	VMULPS       all41100000<>+0(SB), Z4, Z9
+	MOVQ         d_len+8(FP), DX
+	XORQ         BX, BX
+	SUBQ         $0x10, DX
+	JL           rest189
+
+loop188:
+	VMOVUPS     (CX)(BX*4), Z10
+	VMULPS      Z10, Z10, Z11
+	VMINPS      all42100000<>+0(SB), Z11, Z11
+	VMOVUPS     Z4, Z12
+	VFMADD213PS Z3, Z11, Z12
+	VMOVUPS     Z12, Z12
+	VFMADD213PS Z2, Z11, Z12
+	VMOVUPS     Z12, Z12
+	VFMADD213PS Z1, Z11, Z12
+	VMOVUPS     Z12, Z12
+	VFMADD213PS Z0, Z11, Z12
+	VMULPS      Z12, Z10, Z11
+	VMULPS      allbf800000<>+0(SB), Z11, Z11
+	VMOVUPS     all42700000<>+0(SB), Z12
+	VMINPS      Z11, Z12, Z11
+	VMOVUPS     all3fb8aa3b<>+0(SB), Z12
+	VFMADD213PS all4b400000<>+0(SB), Z11, Z12
+	VSUBPS      all4b400000<>+0(SB), Z12, Z13
+	VMOVUPS     allbf317218<>+0(SB), Z14
+	VFMADD213PS Z11, Z13, Z14
+	VMOVUPS     all3c07f2e3<>+0(SB), Z13
+	VFMADD213PS all3d2baf76<>+0(SB), Z14, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS all3e2aad0c<>+0(SB), Z14, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS all3efffe8d<>+0(SB), Z14, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS all3f7ffffb<>+0(SB), Z14, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS all3f800001<>+0(SB), Z14, Z13
+	VPSLLD      $0x17, Z12, Z12
+	VPADDD      Z12, Z13, Z12
+	VCMPPS      $0x16, allc2700000<>+0(SB), Z11, K1
+	VMOVAPS.Z   Z12, K1, Z11
+	VADDPS      all3f800000<>+0(SB), Z11, Z11
+	VMOVUPS     all3f800000<>+0(SB), Z12
+	VDIVPS      Z11, Z12, Z11
+	VMULPS      Z10, Z10, Z12
+	VMINPS      all42100000<>+0(SB), Z12, Z12
+	VMOVUPS     Z9, Z13
+	VFMADD213PS Z8, Z12, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS Z7, Z12, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS Z6, Z12, Z13
+	VMOVUPS     Z13, Z13
+	VFMADD213PS Z5, Z12, Z13
+	VMULPS      Z13, Z10, Z10
+	VMOVUPS     all3f800000<>+0(SB), Z12
+	VSUBPS      Z11, Z12, Z12
+	VMULPS      Z12, Z11, Z12
+	VMOVUPS     Z10, Z10
+	VFMADD213PS Z11, Z12, Z10
+	VMOVUPS     (AX)(BX*4), Z11
+	VMULPS      Z11, Z10, Z10
+	VMOVUPS     Z10, (AX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, DX
+	JGE         loop188
+
+rest189:
+	ADDQ        $0x10, DX
+	JZ          done190
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVD       SI, K1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z10
+	VMULPS      Z10, Z10, Z11
+	VMINPS      all42100000<>+0(SB), Z11, Z11
+	VMOVUPS     Z4, Z4
+	VFMADD213PS Z3, Z11, Z4
+	VMOVUPS     Z4, Z3
+	VFMADD213PS Z2, Z11, Z3
+	VMOVUPS     Z3, Z2
+	VFMADD213PS Z1, Z11, Z2
+	VMOVUPS     Z2, Z1
+	VFMADD213PS Z0, Z11, Z1
+	VMULPS      Z1, Z10, Z0
+	VMULPS      allbf800000<>+0(SB), Z0, Z0
+	VMOVUPS     all42700000<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z0
+	VMOVUPS     all3fb8aa3b<>+0(SB), Z1
+	VFMADD213PS all4b400000<>+0(SB), Z0, Z1
+	VSUBPS      all4b400000<>+0(SB), Z1, Z2
+	VMOVUPS     allbf317218<>+0(SB), Z3
+	VFMADD213PS Z0, Z2, Z3
+	VMOVUPS     all3c07f2e3<>+0(SB), Z2
+	VFMADD213PS all3d2baf76<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3e2aad0c<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3efffe8d<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3f7ffffb<>+0(SB), Z3, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS all3f800001<>+0(SB), Z3, Z2
+	VPSLLD      $0x17, Z1, Z1
+	VPADDD      Z1, Z2, Z1
+	VCMPPS      $0x16, allc2700000<>+0(SB), Z0, K2
+	VMOVAPS.Z   Z1, K2, Z0
+	VADDPS      all3f800000<>+0(SB), Z0, Z0
+	VMOVUPS     all3f800000<>+0(SB), Z1
+	VDIVPS      Z0, Z1, Z0
+	VMULPS      Z10, Z10, Z1
+	VMINPS      all42100000<>+0(SB), Z1, Z1
+	VMOVUPS     Z9, Z2
+	VFMADD213PS Z8, Z1, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS Z7, Z1, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS Z6, Z1, Z2
+	VMOVUPS     Z2, Z2
+	VFMADD213PS Z5, Z1, Z2
+	VMULPS      Z2, Z10, Z1
+	VMOVUPS     all3f800000<>+0(SB), Z2
+	VSUBPS      Z0, Z2, Z2
+	VMULPS      Z2, Z0, Z2
+	VMOVUPS     Z1, Z1
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS.Z   (AX)(BX*4), K1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*4)
+
+done190:
 	VZEROUPPER
 	RET
 
@@ -3226,9 +4507,9 @@ TEXT ·wherePositiveAVX512(SB), NOSPLIT, $0-72
 	MOVQ y_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x10, BX
-	JL   rest150
+	JL   rest192
 
-loop149:
+loop191:
 	VMOVUPS   (DX)(SI*4), Z0
 	VMOVUPS   (CX)(SI*4), Z1
 	VCMPPS    $0x16, all00000000<>+0(SB), Z0, K1
@@ -3236,11 +4517,11 @@ loop149:
 	VMOVUPS   Z0, (AX)(SI*4)
 	ADDQ      $0x10, SI
 	SUBQ      $0x10, BX
-	JGE       loop149
+	JGE       loop191
 
-rest150:
+rest192:
 	ADDQ      $0x10, BX
-	JZ        done151
+	JZ        done193
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVD     DI, K1
@@ -3250,7 +4531,7 @@ rest150:
 	VMOVAPS.Z Z1, K2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-done151:
+done193:
 	VZEROUPPER
 	RET
 
@@ -3263,9 +4544,9 @@ TEXT ·expSumAVX512(SB), NOSPLIT, $0-36
 	VMOVUPS      all00000000<>+0(SB), Z1
 	XORQ         DX, DX
 	SUBQ         $0x10, CX
-	JL           rest153
+	JL           rest195
 
-loop152:
+loop194:
 	VMOVUPS     (AX)(DX*4), Z2
 	VSUBPS      Z0, Z2, Z2
 	VMOVUPS     all3fb8aa3b<>+0(SB), Z3
@@ -3291,11 +4572,11 @@ loop152:
 	VADDPS      Z2, Z1, Z1
 	ADDQ        $0x10, DX
 	SUBQ        $0x10, CX
-	JGE         loop152
+	JGE         loop194
 
-rest153:
+rest195:
 	ADDQ        $0x10, CX
-	JZ          done154
+	JZ          done196
 	MOVQ        $-1, BX
 	BZHIQ       CX, BX, BX
 	KMOVD       BX, K1
@@ -3325,7 +4606,7 @@ rest153:
 	VMOVAPS     Z0, K1, Z2
 	VADDPS      Z2, Z1, Z1
 
-done154:
+done196:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPS     Z0, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z0
@@ -3348,18 +4629,18 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         CX, BX
 	SUBQ         $0x10, BX
-	JL           rest156
+	JL           rest198
 
-loop155:
+loop197:
 	VMOVUPS (AX)(DX*4), Z2
 	VMAXPS  Z2, Z1, Z1
 	ADDQ    $0x10, DX
 	SUBQ    $0x10, BX
-	JGE     loop155
+	JGE     loop197
 
-rest156:
+rest198:
 	ADDQ      $0x10, BX
-	JZ        done157
+	JZ        done199
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVD     SI, K1
@@ -3368,7 +4649,7 @@ rest156:
 	VMOVAPS   Z2, K1, Z3
 	VMAXPS    Z3, Z1, Z1
 
-done157:
+done199:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VMAXPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -3381,9 +4662,9 @@ done157:
 	XORQ       DX, DX
 	MOVQ       CX, BX
 	SUBQ       $0x10, BX
-	JL         rest159
+	JL         rest201
 
-loop158:
+loop200:
 	VMOVUPS     (AX)(DX*4), Z3
 	VSUBPS      Z1, Z3, Z3
 	VMULPS      Z0, Z3, Z3
@@ -3410,11 +4691,11 @@ loop158:
 	VADDPS      Z3, Z2, Z2
 	ADDQ        $0x10, DX
 	SUBQ        $0x10, BX
-	JGE         loop158
+	JGE         loop200
 
-rest159:
+rest201:
 	ADDQ        $0x10, BX
-	JZ          done160
+	JZ          done202
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVD       SI, K1
@@ -3445,7 +4726,7 @@ rest159:
 	VMOVAPS     Z0, K1, Z1
 	VADDPS      Z1, Z2, Z2
 
-done160:
+done202:
 	VSHUFF32X4 $0x4e, Z2, Z2, Z0
 	VADDPS     Z0, Z2, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z0
@@ -3458,19 +4739,19 @@ done160:
 	VDIVPS     Z2, Z0, Z0
 	XORQ       DX, DX
 	SUBQ       $0x10, CX
-	JL         rest162
+	JL         rest204
 
-loop161:
+loop203:
 	VMOVUPS (AX)(DX*4), Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(DX*4)
 	ADDQ    $0x10, DX
 	SUBQ    $0x10, CX
-	JGE     loop161
+	JGE     loop203
 
-rest162:
+rest204:
 	ADDQ      $0x10, CX
-	JZ        done163
+	JZ        done205
 	MOVQ      $-1, BX
 	BZHIQ     CX, BX, BX
 	KMOVD     BX, K1
@@ -3478,7 +4759,7 @@ rest162:
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(DX*4)
 
-done163:
+done205:
 	VZEROUPPER
 	RET
 
@@ -3493,20 +4774,20 @@ TEXT ·softmaxGradAVX512(SB), NOSPLIT, $0-52
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	SUBQ         $0x10, SI
-	JL           rest165
+	JL           rest207
 
-loop164:
+loop206:
 	VMOVUPS (AX)(BX*4), Z2
 	VMOVUPS (CX)(BX*4), Z3
 	VMULPS  Z3, Z2, Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, SI
-	JGE     loop164
+	JGE     loop206
 
-rest165:
+rest207:
 	ADDQ      $0x10, SI
-	JZ        done166
+	JZ        done208
 	MOVQ      $-1, DI
 	BZHIQ     SI, DI, DI
 	KMOVD     DI, K1
@@ -3517,7 +4798,7 @@ rest165:
 	VMOVAPS   Z2, K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-done166:
+done208:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VADDPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -3528,9 +4809,9 @@ done166:
 	VADDPS     Z2, Z1, Z1
 	XORQ       BX, BX
 	SUBQ       $0x10, DX
-	JL         rest168
+	JL         rest210
 
-loop167:
+loop209:
 	VMOVUPS (AX)(BX*4), Z2
 	VSUBPS  Z1, Z2, Z2
 	VMOVUPS (CX)(BX*4), Z3
@@ -3539,11 +4820,11 @@ loop167:
 	VMOVUPS Z2, (AX)(BX*4)
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop167
+	JGE     loop209
 
-rest168:
+rest210:
 	ADDQ      $0x10, DX
-	JZ        done169
+	JZ        done211
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -3554,7 +4835,7 @@ rest168:
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*4)
 
-done169:
+done211:
 	VZEROUPPER
 	RET
 
@@ -3570,9 +4851,9 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-60
 	MOVQ         y_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x10, DX
-	JL           rest171
+	JL           rest213
 
-loop170:
+loop212:
 	VPSRLD    $0x0f, Z2, Z3
 	VXORPS    Z3, Z2, Z3
 	VPMULLD   all85ebca6b<>+0(SB), Z3, Z3
@@ -3589,11 +4870,11 @@ loop170:
 	VPADDD    all00000010<>+0(SB), Z2, Z2
 	ADDQ      $0x10, BX
 	SUBQ      $0x10, DX
-	JGE       loop170
+	JGE       loop212
 
-rest171:
+rest213:
 	ADDQ      $0x10, DX
-	JZ        done172
+	JZ        done214
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -3612,7 +4893,7 @@ rest171:
 	VMOVUPS   Z0, K1, (AX)(BX*4)
 	VPADDD    all00000010<>+0(SB), Z2, Z2
 
-done172:
+done214:
 	VZEROUPPER
 	RET
 
@@ -3640,9 +4921,9 @@ TEXT ·cellAVX512(SB), NOSPLIT, $0-96
 	XORQ R10, R10
 	MOVQ BX, R11
 	SUBQ $0x10, R11
-	JL   rest174
+	JL   rest216
 
-loop173:
+loop215:
 	VMOVUPS     (SI)(R10*4), Z0
 	VMULPS      allbf800000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -3732,11 +5013,11 @@ loop173:
 	VMOVUPS     Z1, (CX)(R10*4)
 	ADDQ        $0x10, R10
 	SUBQ        $0x10, R11
-	JGE         loop173
+	JGE         loop215
 
-rest174:
+rest216:
 	ADDQ        $0x10, R11
-	JZ          done175
+	JZ          done217
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVD       R12, K1
@@ -3828,12 +5109,12 @@ rest174:
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (CX)(R10*4)
 
-done175:
+done217:
 	XORQ DX, DX
 	SUBQ $0x10, BX
-	JL   rest177
+	JL   rest219
 
-loop176:
+loop218:
 	VMOVUPS     (R9)(DX*4), Z0
 	VMULPS      allbf800000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -3892,11 +5173,11 @@ loop176:
 	VMOVUPS     Z0, (AX)(DX*4)
 	ADDQ        $0x10, DX
 	SUBQ        $0x10, BX
-	JGE         loop176
+	JGE         loop218
 
-rest177:
+rest219:
 	ADDQ        $0x10, BX
-	JZ          done178
+	JZ          done220
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVD       SI, K1
@@ -3957,7 +5238,7 @@ rest177:
 	VMULPS      Z1, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(DX*4)
 
-done178:
+done220:
 	VZEROUPPER
 	RET
 
@@ -3975,9 +5256,9 @@ TEXT ·cellGradAVX512(SB), NOSPLIT, $0-120
 	LEAQ (R8)(SI*8), R10
 	XORQ R11, R11
 	SUBQ $0x10, SI
-	JL   rest180
+	JL   rest222
 
-loop179:
+loop221:
 	VMOVUPS     (DX)(R11*4), Z0
 	VMULPS      allc0000000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -4046,11 +5327,11 @@ loop179:
 	VMOVUPS     Z0, (AX)(R11*4)
 	ADDQ        $0x10, R11
 	SUBQ        $0x10, SI
-	JGE         loop179
+	JGE         loop221
 
-rest180:
+rest222:
 	ADDQ        $0x10, SI
-	JZ          done181
+	JZ          done223
 	MOVQ        $-1, R12
 	BZHIQ       SI, R12, R12
 	KMOVD       R12, K1
@@ -4121,13 +5402,13 @@ rest180:
 	VMULPS      Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(R11*4)
 
-done181:
+done223:
 	VZEROUPPER
 	RET
 
-// func normAVX512(y []float32, x []float32, gain []float32, bias []float32, share float32)
+// func normAVX512(y []float32, x []float32, gain []float32, bias []float32, share float32, epsilon float32)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
-TEXT ·normAVX512(SB), NOSPLIT, $0-100
+TEXT ·normAVX512(SB), NOSPLIT, $0-104
 	MOVQ         y_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	MOVQ         gain_base+48(FP), DX
@@ -4138,18 +5419,18 @@ TEXT ·normAVX512(SB), NOSPLIT, $0-100
 	XORQ         DI, DI
 	MOVQ         SI, R8
 	SUBQ         $0x10, R8
-	JL           rest183
+	JL           rest225
 
-loop182:
+loop224:
 	VMOVUPS (CX)(DI*4), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x10, DI
 	SUBQ    $0x10, R8
-	JGE     loop182
+	JGE     loop224
 
-rest183:
+rest225:
 	ADDQ      $0x10, R8
-	JZ        done184
+	JZ        done226
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVD     R9, K1
@@ -4158,7 +5439,7 @@ rest183:
 	VMOVAPS   Z2, K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-done184:
+done226:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VADDPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -4172,20 +5453,20 @@ done184:
 	XORQ       DI, DI
 	MOVQ       SI, R8
 	SUBQ       $0x10, R8
-	JL         rest186
+	JL         rest228
 
-loop185:
+loop227:
 	VMOVUPS (CX)(DI*4), Z3
 	VSUBPS  Z1, Z3, Z3
 	VMULPS  Z3, Z3, Z3
 	VADDPS  Z3, Z2, Z2
 	ADDQ    $0x10, DI
 	SUBQ    $0x10, R8
-	JGE     loop185
+	JGE     loop227
 
-rest186:
+rest228:
 	ADDQ      $0x10, R8
-	JZ        done187
+	JZ        done229
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVD     R9, K1
@@ -4196,25 +5477,26 @@ rest186:
 	VMOVAPS   Z3, K1, Z4
 	VADDPS    Z4, Z2, Z2
 
-done187:
-	VSHUFF32X4  $0x4e, Z2, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFF32X4  $0xb1, Z2, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VPERMILPS   $0x4e, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VPERMILPS   $0xb1, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VMOVUPS     Z2, Z2
-	VFMADD213PS all3727c5ac<>+0(SB), Z0, Z2
-	VSQRTPS     Z2, Z0
-	VMOVUPS     all3f800000<>+0(SB), Z2
-	VDIVPS      Z0, Z2, Z0
-	XORQ        DI, DI
-	SUBQ        $0x10, SI
-	JL          rest189
+done229:
+	VSHUFF32X4   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VSHUFF32X4   $0xb1, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VPERMILPS    $0x4e, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VPERMILPS    $0xb1, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS epsilon+100(FP), Z3
+	VMOVUPS      Z2, Z2
+	VFMADD213PS  Z3, Z0, Z2
+	VSQRTPS      Z2, Z0
+	VMOVUPS      all3f800000<>+0(SB), Z2
+	VDIVPS       Z0, Z2, Z0
+	XORQ         DI, DI
+	SUBQ         $0x10, SI
+	JL           rest231
 
-loop188:
+loop230:
 	VMOVUPS     (CX)(DI*4), Z2
 	VSUBPS      Z1, Z2, Z2
 	VMULPS      Z0, Z2, Z2
@@ -4225,11 +5507,11 @@ loop188:
 	VMOVUPS     Z2, (AX)(DI*4)
 	ADDQ        $0x10, DI
 	SUBQ        $0x10, SI
-	JGE         loop188
+	JGE         loop230
 
-rest189:
+rest231:
 	ADDQ        $0x10, SI
-	JZ          done190
+	JZ          done232
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVD       R8, K1
@@ -4242,13 +5524,13 @@ rest189:
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*4)
 
-done190:
+done232:
 	VZEROUPPER
 	RET
 
-// func normGradAVX512(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32)
+// func normGradAVX512(d []float32, dGain []float32, dBias []float32, x []float32, gain []float32, share float32, epsilon float32)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
-TEXT ·normGradAVX512(SB), NOSPLIT, $0-124
+TEXT ·normGradAVX512(SB), NOSPLIT, $0-128
 	MOVQ         d_base+0(FP), AX
 	MOVQ         dGain_base+24(FP), CX
 	MOVQ         dBias_base+48(FP), DX
@@ -4260,18 +5542,18 @@ TEXT ·normGradAVX512(SB), NOSPLIT, $0-124
 	XORQ         R8, R8
 	MOVQ         DI, R9
 	SUBQ         $0x10, R9
-	JL           rest192
+	JL           rest234
 
-loop191:
+loop233:
 	VMOVUPS (BX)(R8*4), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x10, R8
 	SUBQ    $0x10, R9
-	JGE     loop191
+	JGE     loop233
 
-rest192:
+rest234:
 	ADDQ      $0x10, R9
-	JZ        done193
+	JZ        done235
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVD     R10, K1
@@ -4280,7 +5562,7 @@ rest192:
 	VMOVAPS   Z2, K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-done193:
+done235:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VADDPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -4294,20 +5576,20 @@ done193:
 	XORQ       R8, R8
 	MOVQ       DI, R9
 	SUBQ       $0x10, R9
-	JL         rest195
+	JL         rest237
 
-loop194:
+loop236:
 	VMOVUPS (BX)(R8*4), Z3
 	VSUBPS  Z1, Z3, Z3
 	VMULPS  Z3, Z3, Z3
 	VADDPS  Z3, Z2, Z2
 	ADDQ    $0x10, R8
 	SUBQ    $0x10, R9
-	JGE     loop194
+	JGE     loop236
 
-rest195:
+rest237:
 	ADDQ      $0x10, R9
-	JZ        done196
+	JZ        done238
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVD     R10, K1
@@ -4318,27 +5600,28 @@ rest195:
 	VMOVAPS   Z3, K1, Z4
 	VADDPS    Z4, Z2, Z2
 
-done196:
-	VSHUFF32X4  $0x4e, Z2, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFF32X4  $0xb1, Z2, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VPERMILPS   $0x4e, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VPERMILPS   $0xb1, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VMOVUPS     Z2, Z2
-	VFMADD213PS all3727c5ac<>+0(SB), Z0, Z2
-	VSQRTPS     Z2, Z2
-	VMOVUPS     all3f800000<>+0(SB), Z3
-	VDIVPS      Z2, Z3, Z2
-	VMOVUPS     all00000000<>+0(SB), Z3
-	XORQ        R8, R8
-	MOVQ        DI, R9
-	SUBQ        $0x10, R9
-	JL          rest198
+done238:
+	VSHUFF32X4   $0x4e, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VSHUFF32X4   $0xb1, Z2, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VPERMILPS    $0x4e, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VPERMILPS    $0xb1, Z2, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS epsilon+124(FP), Z3
+	VMOVUPS      Z2, Z2
+	VFMADD213PS  Z3, Z0, Z2
+	VSQRTPS      Z2, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      all00000000<>+0(SB), Z3
+	XORQ         R8, R8
+	MOVQ         DI, R9
+	SUBQ         $0x10, R9
+	JL           rest240
 
-loop197:
+loop239:
 	VMOVUPS     (AX)(R8*4), Z4
 	VMOVUPS     (BX)(R8*4), Z5
 	VSUBPS      Z1, Z5, Z5
@@ -4356,11 +5639,11 @@ loop197:
 	VADDPS      Z4, Z3, Z3
 	ADDQ        $0x10, R8
 	SUBQ        $0x10, R9
-	JGE         loop197
+	JGE         loop239
 
-rest198:
+rest240:
 	ADDQ        $0x10, R9
-	JZ          done199
+	JZ          done241
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVD       R10, K1
@@ -4382,7 +5665,7 @@ rest198:
 	VMOVAPS     Z4, K1, Z5
 	VADDPS      Z5, Z3, Z3
 
-done199:
+done241:
 	VSHUFF32X4 $0x4e, Z3, Z3, Z4
 	VADDPS     Z4, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z4
@@ -4396,9 +5679,9 @@ done199:
 	XORQ       CX, CX
 	MOVQ       DI, DX
 	SUBQ       $0x10, DX
-	JL         rest201
+	JL         rest243
 
-loop200:
+loop242:
 	VMOVUPS (AX)(CX*4), Z5
 	VMOVUPS (BX)(CX*4), Z6
 	VSUBPS  Z1, Z6, Z6
@@ -4407,11 +5690,11 @@ loop200:
 	VADDPS  Z5, Z4, Z4
 	ADDQ    $0x10, CX
 	SUBQ    $0x10, DX
-	JGE     loop200
+	JGE     loop242
 
-rest201:
+rest243:
 	ADDQ      $0x10, DX
-	JZ        done202
+	JZ        done244
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -4424,7 +5707,7 @@ rest201:
 	VMOVAPS   Z5, K1, Z6
 	VADDPS    Z6, Z4, Z4
 
-done202:
+done244:
 	VSHUFF32X4 $0x4e, Z4, Z4, Z5
 	VADDPS     Z5, Z4, Z4
 	VSHUFF32X4 $0xb1, Z4, Z4, Z5
@@ -4437,9 +5720,9 @@ done202:
 	XORQ       CX, CX
 	MOVQ       DI, DX
 	SUBQ       $0x10, DX
-	JL         rest204
+	JL         rest246
 
-loop203:
+loop245:
 	VMOVUPS     (AX)(CX*4), Z4
 	VMOVUPS     (BX)(CX*4), Z5
 	VSUBPS      Z1, Z5, Z5
@@ -4451,11 +5734,11 @@ loop203:
 	VMOVUPS     Z4, (AX)(CX*4)
 	ADDQ        $0x10, CX
 	SUBQ        $0x10, DX
-	JGE         loop203
+	JGE         loop245
 
-rest204:
+rest246:
 	ADDQ        $0x10, DX
-	JZ          done205
+	JZ          done247
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVD       SI, K1
@@ -4469,7 +5752,7 @@ rest204:
 	VMULPS      Z2, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(CX*4)
 
-done205:
+done247:
 	VZEROUPPER
 	RET
 
@@ -4489,9 +5772,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-116
 	MOVQ         w_len+8(FP), SI
 	XORQ         DI, DI
 	SUBQ         $0x10, SI
-	JL           rest207
+	JL           rest249
 
-loop206:
+loop248:
 	VMOVUPS     (CX)(DI*4), Z6
 	VMULPS      Z0, Z6, Z6
 	VMOVUPS     Z6, Z7
@@ -4519,11 +5802,11 @@ loop206:
 	VMOVUPS     Z5, (CX)(DI*4)
 	ADDQ        $0x10, DI
 	SUBQ        $0x10, SI
-	JGE         loop206
+	JGE         loop248
 
-rest207:
+rest249:
 	ADDQ        $0x10, SI
-	JZ          done208
+	JZ          done250
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVD       R8, K1
@@ -4553,7 +5836,7 @@ rest207:
 	VMOVUPS     Z0, K1, (AX)(DI*4)
 	VMOVUPS     Z5, K1, (CX)(DI*4)
 
-done208:
+done250:
 	VZEROUPPER
 	RET
 
@@ -4574,11 +5857,11 @@ TEXT ·panelAVX512(SB), NOSPLIT, $0-192
 	KMOVD R8, K1
 	MOVQ  cols+144(FP), DI
 	CMPQ  DI, $0x10
-	JLE   narrower210
+	JLE   narrower252
 
-tile211:
+tile253:
 	CMPQ       BX, $0x08
-	JL         shorter212
+	JL         shorter254
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -4634,7 +5917,7 @@ tile211:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step213:
+step255:
 	VBROADCASTSS (R13), Z17
 	VBROADCASTSS (R13)(DI*1), Z18
 	VBROADCASTSS (R13)(DI*2), Z19
@@ -4667,7 +5950,7 @@ step213:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step213
+	JNZ          step255
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -4745,13 +6028,13 @@ step213:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done209
-	JMP          tile211
+	JZ           done251
+	JMP          tile253
 
-shorter212:
-tile214:
+shorter254:
+tile256:
 	CMPQ       BX, $0x07
-	JL         shorter215
+	JL         shorter257
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -4802,7 +6085,7 @@ tile214:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step216:
+step258:
 	VBROADCASTSS (R13), Z15
 	VBROADCASTSS (R13)(DI*1), Z16
 	VBROADCASTSS (R13)(DI*2), Z17
@@ -4832,7 +6115,7 @@ step216:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step216
+	JNZ          step258
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -4901,13 +6184,13 @@ step216:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done209
-	JMP          tile214
+	JZ           done251
+	JMP          tile256
 
-shorter215:
-tile217:
+shorter257:
+tile259:
 	CMPQ       BX, $0x06
-	JL         shorter218
+	JL         shorter260
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -4953,7 +6236,7 @@ tile217:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step219:
+step261:
 	VBROADCASTSS (R13), Z13
 	VBROADCASTSS (R13)(DI*1), Z14
 	VBROADCASTSS (R13)(DI*2), Z15
@@ -4980,7 +6263,7 @@ step219:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step219
+	JNZ          step261
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5040,13 +6323,13 @@ step219:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done209
-	JMP          tile217
+	JZ           done251
+	JMP          tile259
 
-shorter218:
-tile220:
+shorter260:
+tile262:
 	CMPQ       BX, $0x05
-	JL         shorter221
+	JL         shorter263
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5087,7 +6370,7 @@ tile220:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step222:
+step264:
 	VBROADCASTSS (R13), Z11
 	VBROADCASTSS (R13)(DI*1), Z12
 	VBROADCASTSS (R13)(DI*2), Z13
@@ -5111,7 +6394,7 @@ step222:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step222
+	JNZ          step264
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5162,13 +6445,13 @@ step222:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done209
-	JMP          tile220
+	JZ           done251
+	JMP          tile262
 
-shorter221:
-tile223:
+shorter263:
+tile265:
 	CMPQ       BX, $0x04
-	JL         shorter224
+	JL         shorter266
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5203,7 +6486,7 @@ tile223:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step225:
+step267:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -5223,7 +6506,7 @@ step225:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step225
+	JNZ          step267
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5265,13 +6548,13 @@ step225:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done209
-	JMP          tile223
+	JZ           done251
+	JMP          tile265
 
-shorter224:
-tile226:
+shorter266:
+tile268:
 	CMPQ       BX, $0x03
-	JL         shorter227
+	JL         shorter269
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5301,7 +6584,7 @@ tile226:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step228:
+step270:
 	VBROADCASTSS (R12), Z7
 	VBROADCASTSS (R12)(DI*1), Z8
 	VBROADCASTSS (R12)(DI*2), Z9
@@ -5318,7 +6601,7 @@ step228:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step228
+	JNZ          step270
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5351,13 +6634,13 @@ step228:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done209
-	JMP          tile226
+	JZ           done251
+	JMP          tile268
 
-shorter227:
-tile229:
+shorter269:
+tile271:
 	CMPQ       BX, $0x02
-	JL         shorter230
+	JL         shorter272
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5382,7 +6665,7 @@ tile229:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step231:
+step273:
 	VBROADCASTSS (R12), Z5
 	VBROADCASTSS (R12)(DI*1), Z6
 	VMOVUPS      (R11), Z4
@@ -5396,7 +6679,7 @@ step231:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step231
+	JNZ          step273
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5420,13 +6703,13 @@ step231:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done209
-	JMP          tile229
+	JZ           done251
+	JMP          tile271
 
-shorter230:
-tile232:
+shorter272:
+tile274:
 	CMPQ       BX, $0x01
-	JL         shorter233
+	JL         shorter275
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5446,7 +6729,7 @@ tile232:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step234:
+step276:
 	VBROADCASTSS (R12), Z3
 	VMOVUPS      (R11), Z2
 	VFMADD231PS  Z2, Z3, Z0
@@ -5457,7 +6740,7 @@ step234:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step234
+	JNZ          step276
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5472,20 +6755,20 @@ step234:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done209
-	JMP          tile232
+	JZ           done251
+	JMP          tile274
 
-shorter233:
-	JMP done209
+shorter275:
+	JMP done251
 
-narrower210:
+narrower252:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x00
-	JLE  narrower235
+	JLE  narrower277
 
-tile236:
+tile278:
 	CMPQ       BX, $0x08
-	JL         shorter237
+	JL         shorter279
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5525,7 +6808,7 @@ tile236:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step238:
+step280:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -5549,7 +6832,7 @@ step238:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step238
+	JNZ          step280
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5603,13 +6886,13 @@ step238:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done209
-	JMP          tile236
+	JZ           done251
+	JMP          tile278
 
-shorter237:
-tile239:
+shorter279:
+tile281:
 	CMPQ       BX, $0x07
-	JL         shorter240
+	JL         shorter282
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5646,7 +6929,7 @@ tile239:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step241:
+step283:
 	VBROADCASTSS (R13), Z8
 	VBROADCASTSS (R13)(DI*1), Z9
 	VBROADCASTSS (R13)(DI*2), Z10
@@ -5668,7 +6951,7 @@ step241:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step241
+	JNZ          step283
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5716,13 +6999,13 @@ step241:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done209
-	JMP          tile239
+	JZ           done251
+	JMP          tile281
 
-shorter240:
-tile242:
+shorter282:
+tile284:
 	CMPQ       BX, $0x06
-	JL         shorter243
+	JL         shorter285
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5756,7 +7039,7 @@ tile242:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step244:
+step286:
 	VBROADCASTSS (R13), Z7
 	VBROADCASTSS (R13)(DI*1), Z8
 	VBROADCASTSS (R13)(DI*2), Z9
@@ -5776,7 +7059,7 @@ step244:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step244
+	JNZ          step286
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5818,13 +7101,13 @@ step244:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done209
-	JMP          tile242
+	JZ           done251
+	JMP          tile284
 
-shorter243:
-tile245:
+shorter285:
+tile287:
 	CMPQ       BX, $0x05
-	JL         shorter246
+	JL         shorter288
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5855,7 +7138,7 @@ tile245:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step247:
+step289:
 	VBROADCASTSS (R13), Z6
 	VBROADCASTSS (R13)(DI*1), Z7
 	VBROADCASTSS (R13)(DI*2), Z8
@@ -5873,7 +7156,7 @@ step247:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step247
+	JNZ          step289
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5909,13 +7192,13 @@ step247:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done209
-	JMP          tile245
+	JZ           done251
+	JMP          tile287
 
-shorter246:
-tile248:
+shorter288:
+tile290:
 	CMPQ       BX, $0x04
-	JL         shorter249
+	JL         shorter291
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5942,7 +7225,7 @@ tile248:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step250:
+step292:
 	VBROADCASTSS (R13), Z5
 	VBROADCASTSS (R13)(DI*1), Z6
 	VBROADCASTSS (R13)(DI*2), Z7
@@ -5957,7 +7240,7 @@ step250:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step250
+	JNZ          step292
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -5987,13 +7270,13 @@ step250:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done209
-	JMP          tile248
+	JZ           done251
+	JMP          tile290
 
-shorter249:
-tile251:
+shorter291:
+tile293:
 	CMPQ       BX, $0x03
-	JL         shorter252
+	JL         shorter294
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6017,7 +7300,7 @@ tile251:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step253:
+step295:
 	VBROADCASTSS (R12), Z4
 	VBROADCASTSS (R12)(DI*1), Z5
 	VBROADCASTSS (R12)(DI*2), Z6
@@ -6030,7 +7313,7 @@ step253:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step253
+	JNZ          step295
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6054,13 +7337,13 @@ step253:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done209
-	JMP          tile251
+	JZ           done251
+	JMP          tile293
 
-shorter252:
-tile254:
+shorter294:
+tile296:
 	CMPQ       BX, $0x02
-	JL         shorter255
+	JL         shorter297
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6081,7 +7364,7 @@ tile254:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step256:
+step298:
 	VBROADCASTSS (R12), Z3
 	VBROADCASTSS (R12)(DI*1), Z4
 	VMOVUPS.Z    (R11), K1, Z2
@@ -6092,7 +7375,7 @@ step256:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step256
+	JNZ          step298
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6110,13 +7393,13 @@ step256:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done209
-	JMP          tile254
+	JZ           done251
+	JMP          tile296
 
-shorter255:
-tile257:
+shorter297:
+tile299:
 	CMPQ       BX, $0x01
-	JL         shorter258
+	JL         shorter300
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6134,7 +7417,7 @@ tile257:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step259:
+step301:
 	VBROADCASTSS (R12), Z2
 	VMOVUPS.Z    (R11), K1, Z1
 	VFMADD231PS  Z1, Z2, Z0
@@ -6143,7 +7426,7 @@ step259:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step259
+	JNZ          step301
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6155,14 +7438,14 @@ step259:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done209
-	JMP          tile257
+	JZ           done251
+	JMP          tile299
 
-shorter258:
-	JMP done209
+shorter300:
+	JMP done251
 
-narrower235:
-done209:
+narrower277:
+done251:
 	VZEROUPPER
 	RET
 
@@ -6183,11 +7466,11 @@ TEXT ·panelBF16AVX512(SB), NOSPLIT, $0-192
 	KMOVD R8, K1
 	MOVQ  cols+144(FP), DI
 	CMPQ  DI, $0x10
-	JLE   narrower261
+	JLE   narrower303
 
-tile262:
+tile304:
 	CMPQ       BX, $0x08
-	JL         shorter263
+	JL         shorter305
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6243,7 +7526,7 @@ tile262:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step264:
+step306:
 	VBROADCASTSS (R13), Z17
 	VBROADCASTSS (R13)(DI*1), Z18
 	VBROADCASTSS (R13)(DI*2), Z19
@@ -6356,7 +7639,7 @@ step264:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step264
+	JNZ          step306
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6434,13 +7717,13 @@ step264:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done260
-	JMP          tile262
+	JZ           done302
+	JMP          tile304
 
-shorter263:
-tile265:
+shorter305:
+tile307:
 	CMPQ       BX, $0x07
-	JL         shorter266
+	JL         shorter308
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6491,7 +7774,7 @@ tile265:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step267:
+step309:
 	VBROADCASTSS (R13), Z15
 	VBROADCASTSS (R13)(DI*1), Z16
 	VBROADCASTSS (R13)(DI*2), Z17
@@ -6591,7 +7874,7 @@ step267:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step267
+	JNZ          step309
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6660,13 +7943,13 @@ step267:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done260
-	JMP          tile265
+	JZ           done302
+	JMP          tile307
 
-shorter266:
-tile268:
+shorter308:
+tile310:
 	CMPQ       BX, $0x06
-	JL         shorter269
+	JL         shorter311
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6712,7 +7995,7 @@ tile268:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step270:
+step312:
 	VBROADCASTSS (R13), Z13
 	VBROADCASTSS (R13)(DI*1), Z14
 	VBROADCASTSS (R13)(DI*2), Z15
@@ -6799,7 +8082,7 @@ step270:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step270
+	JNZ          step312
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6859,13 +8142,13 @@ step270:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done260
-	JMP          tile268
+	JZ           done302
+	JMP          tile310
 
-shorter269:
-tile271:
+shorter311:
+tile313:
 	CMPQ       BX, $0x05
-	JL         shorter272
+	JL         shorter314
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6906,7 +8189,7 @@ tile271:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step273:
+step315:
 	VBROADCASTSS (R13), Z11
 	VBROADCASTSS (R13)(DI*1), Z12
 	VBROADCASTSS (R13)(DI*2), Z13
@@ -6980,7 +8263,7 @@ step273:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step273
+	JNZ          step315
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7031,13 +8314,13 @@ step273:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done260
-	JMP          tile271
+	JZ           done302
+	JMP          tile313
 
-shorter272:
-tile274:
+shorter314:
+tile316:
 	CMPQ       BX, $0x04
-	JL         shorter275
+	JL         shorter317
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7072,7 +8355,7 @@ tile274:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step276:
+step318:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -7132,7 +8415,7 @@ step276:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step276
+	JNZ          step318
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7174,13 +8457,13 @@ step276:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done260
-	JMP          tile274
+	JZ           done302
+	JMP          tile316
 
-shorter275:
-tile277:
+shorter317:
+tile319:
 	CMPQ       BX, $0x03
-	JL         shorter278
+	JL         shorter320
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7210,7 +8493,7 @@ tile277:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step279:
+step321:
 	VBROADCASTSS (R12), Z7
 	VBROADCASTSS (R12)(DI*1), Z8
 	VBROADCASTSS (R12)(DI*2), Z9
@@ -7257,7 +8540,7 @@ step279:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step279
+	JNZ          step321
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7290,13 +8573,13 @@ step279:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done260
-	JMP          tile277
+	JZ           done302
+	JMP          tile319
 
-shorter278:
-tile280:
+shorter320:
+tile322:
 	CMPQ       BX, $0x02
-	JL         shorter281
+	JL         shorter323
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7321,7 +8604,7 @@ tile280:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step282:
+step324:
 	VBROADCASTSS (R12), Z5
 	VBROADCASTSS (R12)(DI*1), Z6
 	VMOVUPS      (R11), Z4
@@ -7355,7 +8638,7 @@ step282:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step282
+	JNZ          step324
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7379,13 +8662,13 @@ step282:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done260
-	JMP          tile280
+	JZ           done302
+	JMP          tile322
 
-shorter281:
-tile283:
+shorter323:
+tile325:
 	CMPQ       BX, $0x01
-	JL         shorter284
+	JL         shorter326
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7405,7 +8688,7 @@ tile283:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step285:
+step327:
 	VBROADCASTSS (R12), Z3
 	VMOVUPS      (R11), Z2
 	BYTE         $0x62
@@ -7426,7 +8709,7 @@ step285:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step285
+	JNZ          step327
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7441,20 +8724,20 @@ step285:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done260
-	JMP          tile283
+	JZ           done302
+	JMP          tile325
 
-shorter284:
-	JMP done260
+shorter326:
+	JMP done302
 
-narrower261:
+narrower303:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x00
-	JLE  narrower286
+	JLE  narrower328
 
-tile287:
+tile329:
 	CMPQ       BX, $0x08
-	JL         shorter288
+	JL         shorter330
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7494,7 +8777,7 @@ tile287:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step289:
+step331:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -7558,7 +8841,7 @@ step289:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step289
+	JNZ          step331
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7612,13 +8895,13 @@ step289:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done260
-	JMP          tile287
+	JZ           done302
+	JMP          tile329
 
-shorter288:
-tile290:
+shorter330:
+tile332:
 	CMPQ       BX, $0x07
-	JL         shorter291
+	JL         shorter333
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7655,7 +8938,7 @@ tile290:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step292:
+step334:
 	VBROADCASTSS (R13), Z8
 	VBROADCASTSS (R13)(DI*1), Z9
 	VBROADCASTSS (R13)(DI*2), Z10
@@ -7712,7 +8995,7 @@ step292:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step292
+	JNZ          step334
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7760,13 +9043,13 @@ step292:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done260
-	JMP          tile290
+	JZ           done302
+	JMP          tile332
 
-shorter291:
-tile293:
+shorter333:
+tile335:
 	CMPQ       BX, $0x06
-	JL         shorter294
+	JL         shorter336
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7800,7 +9083,7 @@ tile293:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step295:
+step337:
 	VBROADCASTSS (R13), Z7
 	VBROADCASTSS (R13)(DI*1), Z8
 	VBROADCASTSS (R13)(DI*2), Z9
@@ -7850,7 +9133,7 @@ step295:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step295
+	JNZ          step337
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7892,13 +9175,13 @@ step295:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done260
-	JMP          tile293
+	JZ           done302
+	JMP          tile335
 
-shorter294:
-tile296:
+shorter336:
+tile338:
 	CMPQ       BX, $0x05
-	JL         shorter297
+	JL         shorter339
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7929,7 +9212,7 @@ tile296:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step298:
+step340:
 	VBROADCASTSS (R13), Z6
 	VBROADCASTSS (R13)(DI*1), Z7
 	VBROADCASTSS (R13)(DI*2), Z8
@@ -7972,7 +9255,7 @@ step298:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step298
+	JNZ          step340
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8008,13 +9291,13 @@ step298:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done260
-	JMP          tile296
+	JZ           done302
+	JMP          tile338
 
-shorter297:
-tile299:
+shorter339:
+tile341:
 	CMPQ       BX, $0x04
-	JL         shorter300
+	JL         shorter342
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8041,7 +9324,7 @@ tile299:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step301:
+step343:
 	VBROADCASTSS (R13), Z5
 	VBROADCASTSS (R13)(DI*1), Z6
 	VBROADCASTSS (R13)(DI*2), Z7
@@ -8076,7 +9359,7 @@ step301:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step301
+	JNZ          step343
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8106,13 +9389,13 @@ step301:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done260
-	JMP          tile299
+	JZ           done302
+	JMP          tile341
 
-shorter300:
-tile302:
+shorter342:
+tile344:
 	CMPQ       BX, $0x03
-	JL         shorter303
+	JL         shorter345
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8136,7 +9419,7 @@ tile302:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step304:
+step346:
 	VBROADCASTSS (R12), Z4
 	VBROADCASTSS (R12)(DI*1), Z5
 	VBROADCASTSS (R12)(DI*2), Z6
@@ -8164,7 +9447,7 @@ step304:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step304
+	JNZ          step346
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8188,13 +9471,13 @@ step304:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done260
-	JMP          tile302
+	JZ           done302
+	JMP          tile344
 
-shorter303:
-tile305:
+shorter345:
+tile347:
 	CMPQ       BX, $0x02
-	JL         shorter306
+	JL         shorter348
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8215,7 +9498,7 @@ tile305:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step307:
+step349:
 	VBROADCASTSS (R12), Z3
 	VBROADCASTSS (R12)(DI*1), Z4
 	VMOVUPS.Z    (R11), K1, Z2
@@ -8236,7 +9519,7 @@ step307:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step307
+	JNZ          step349
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8254,13 +9537,13 @@ step307:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done260
-	JMP          tile305
+	JZ           done302
+	JMP          tile347
 
-shorter306:
-tile308:
+shorter348:
+tile350:
 	CMPQ       BX, $0x01
-	JL         shorter309
+	JL         shorter351
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8278,7 +9561,7 @@ tile308:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step310:
+step352:
 	VBROADCASTSS (R12), Z2
 	VMOVUPS.Z    (R11), K1, Z1
 	BYTE         $0x62
@@ -8292,7 +9575,7 @@ step310:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step310
+	JNZ          step352
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8304,14 +9587,14 @@ step310:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done260
-	JMP          tile308
+	JZ           done302
+	JMP          tile350
 
-shorter309:
-	JMP done260
+shorter351:
+	JMP done302
 
-narrower286:
-done260:
+narrower328:
+done302:
 	VZEROUPPER
 	RET
 
@@ -8322,9 +9605,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-48
 	MOVQ src_base+24(FP), CX
 	MOVQ src_len+32(FP), DX
 
-loop311:
+loop353:
 	CMPQ    DX, $0x20
-	JL      rest312
+	JL      rest354
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	BYTE    $0x62
@@ -8337,11 +9620,11 @@ loop311:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x40, AX
 	SUBQ    $0x20, DX
-	JMP     loop311
+	JMP     loop353
 
-rest312:
+rest354:
 	TESTQ     DX, DX
-	JZ        done313
+	JZ        done355
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVD     BX, K1
@@ -8356,7 +9639,7 @@ rest312:
 	BYTE      $0xc0
 	VMOVUPS   Z0, (AX)
 
-done313:
+done355:
 	VZEROUPPER
 	RET
 
@@ -8375,9 +9658,9 @@ TEXT ·interleaveAVX512(SB), NOSPLIT, $0-72
 	KSHIFTRD $0x10, K1, K2
 	VMOVUPS  alternate<>+0(SB), Z2
 
-loop314:
+loop356:
 	CMPQ      BX, $0x02
-	JL        rest315
+	JL        rest357
 	VMOVUPS.Z (CX), K1, Z0
 	VMOVUPS.Z (CX)(DX*1), K1, Z1
 	BYTE      $0x62
@@ -8401,11 +9684,11 @@ loop314:
 	LEAQ      (CX)(DX*2), CX
 	ADDQ      $0x00000080, AX
 	SUBQ      $0x02, BX
-	JMP       loop314
+	JMP       loop356
 
-rest315:
+rest357:
 	TESTQ     BX, BX
-	JZ        done316
+	JZ        done358
 	VMOVUPS.Z (CX), K1, Z0
 	VXORPS    Z1, Z1, Z1
 	BYTE      $0x62
@@ -8427,7 +9710,7 @@ rest315:
 	VPERMW    Z0, Z2, Z0
 	VMOVUPS   Z0, 64(AX)
 
-done316:
+done358:
 	VZEROUPPER
 	RET
 

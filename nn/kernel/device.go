@@ -65,6 +65,10 @@ type Rows interface {
 	Tanh(y, x Mat)
 	// TanhGrad sets dx from the gradient and the value of y = tanh x.
 	TanhGrad(dx, dy, y Mat)
+	// GELU sets y = x·Φ(x).
+	GELU(y, x Mat, form GELU)
+	// GELUGrad turns d from the gradient of GELU's y into that of x.
+	GELUGrad(d, x Mat, form GELU)
 	// Shares sets the two columns of y to σ(x) and 1 − σ(x), each precise when it is small.
 	Shares(y, x Mat)
 	// WherePositive sets y to x where test > 0, and to 0 elsewhere. It serves both the
@@ -79,10 +83,19 @@ type Rows interface {
 	// CellGrad overwrites gates with their gradient, and dc with that of the state before.
 	CellGrad(gates, dc, dh, c, before Mat)
 	// Norm is layer normalisation. The two rows of affine are the gain and the bias.
-	Norm(y, x, affine Mat)
+	Norm(y, x, affine Mat, epsilon float32)
 	// NormGrad turns d from the gradient of Norm's y into that of x, and adds to dAffine.
-	NormGrad(d, dAffine, x, affine Mat)
+	NormGrad(d, dAffine, x, affine Mat, epsilon float32)
 }
+
+// A GELU writes the normal distribution Φ(x) as σ(c₀x + c₁x³ + … + c₄x⁹).
+type GELU [5]float32
+
+// The two forms of Hendrycks and Gimpel (2016). The first is fitted, and is within 4e-6 of the true function.
+var (
+	ExactGELU = GELU{1.5956552, 0.07293986, -0.00025095232, -6.0934412e-05, 2.2252643e-06}
+	TanhGELU  = GELU{1.5957691, 0.07135482}
+)
 
 // Attention is dot-product attention. Its products are small, so they stay in float32.
 type Attention interface {

@@ -1,6 +1,9 @@
 package kernel
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // An Engine is a device with the memory that its users share.
 type Engine struct {
@@ -18,6 +21,11 @@ func NewEngine(bfloat16 bool) (*Engine, error) {
 		return nil, err
 	}
 	return On(c), nil
+}
+
+// Quickest returns an engine on the CPU that multiplies in a 16-bit format, if one is quicker there than float32.
+func Quickest() *Engine {
+	return On(&processor{routines: best, format: cmp.Or(best.half, best.short, best.single), scratch: make([]Arena, 1)})
 }
 
 // Portable returns an engine in plain Go and float32, to which tests hold other devices.

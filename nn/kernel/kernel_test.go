@@ -52,13 +52,18 @@ func forEachEngine(t *testing.T, test func(t *testing.T, e *processor)) {
 func TestRoutinesMatchPortable(t *testing.T) {
 	// Each case gets five vectors of n elements and one of 4n, and may return a scalar in v[4][0].
 	cases := map[string]func(r routines, v [6][]float32){
-		"scale":         func(r routines, v [6][]float32) { r.scale(v[0], v[1], 0.3) },
-		"add":           func(r routines, v [6][]float32) { r.add(v[0], v[1], v[2]) },
-		"dot":           func(r routines, v [6][]float32) { v[4][0] = r.dot(v[0], v[1]) },
-		"largest":       func(r routines, v [6][]float32) { v[4][0] = r.largest(v[0]) },
-		"firstAbove":    func(r routines, v [6][]float32) { v[4][0] = float32(r.firstAbove(v[0], 1.8)) },
-		"tanh":          func(r routines, v [6][]float32) { v[1][0] *= 1000; r.tanh(v[0], v[1]) },
-		"tanhGrad":      func(r routines, v [6][]float32) { r.tanhGrad(v[0], v[1], v[2]) },
+		"scale":      func(r routines, v [6][]float32) { r.scale(v[0], v[1], 0.3) },
+		"add":        func(r routines, v [6][]float32) { r.add(v[0], v[1], v[2]) },
+		"dot":        func(r routines, v [6][]float32) { v[4][0] = r.dot(v[0], v[1]) },
+		"largest":    func(r routines, v [6][]float32) { v[4][0] = r.largest(v[0]) },
+		"firstAbove": func(r routines, v [6][]float32) { v[4][0] = float32(r.firstAbove(v[0], 1.8)) },
+		"tanh":       func(r routines, v [6][]float32) { v[1][0] *= 1000; r.tanh(v[0], v[1]) },
+		"tanhGrad":   func(r routines, v [6][]float32) { r.tanhGrad(v[0], v[1], v[2]) },
+		"gelu":       func(r routines, v [6][]float32) { v[1][0] *= 1000; r.gelu(v[0], v[1], 1.6, 0.07, -2e-4, -6e-5, 2e-6) },
+		"geluGrad": func(r routines, v [6][]float32) {
+			v[1][0] *= 1000
+			r.geluGrad(v[0], v[1], 1.6, 0.07, -2e-4, -6e-5, 2e-6)
+		},
 		"wherePositive": func(r routines, v [6][]float32) { r.wherePositive(v[0], v[1], v[2]) },
 		"expSum":        func(r routines, v [6][]float32) { v[0][0] = Impossible; v[4][0] = r.expSum(v[0], 1) },
 		"softmax":       func(r routines, v [6][]float32) { r.softmax(v[0], 7) },
@@ -66,9 +71,9 @@ func TestRoutinesMatchPortable(t *testing.T) {
 		"dropout":       func(r routines, v [6][]float32) { r.dropout(v[0], v[1], math.MaxUint32-9, 1<<22, 1.5) },
 		"cell":          func(r routines, v [6][]float32) { r.cell(v[0], v[1], v[5], v[2]) },
 		"cellGrad":      func(r routines, v [6][]float32) { r.cellGrad(v[5], v[0], v[1], v[2], v[3]) },
-		"norm":          func(r routines, v [6][]float32) { r.norm(v[0], v[1], v[2], v[3], 1/float32(len(v[0]))) },
+		"norm":          func(r routines, v [6][]float32) { r.norm(v[0], v[1], v[2], v[3], 1/float32(len(v[0])), 0.01) },
 		"normGrad": func(r routines, v [6][]float32) {
-			r.normGrad(v[0], v[1], v[2], v[3], v[4], 1/float32(len(v[0])))
+			r.normGrad(v[0], v[1], v[2], v[3], v[4], 1/float32(len(v[0])), 0.01)
 		},
 		"adam": func(r routines, v [6][]float32) {
 			expSum(v[3], 0)
@@ -151,6 +156,48 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 	})
 }
 
+func TestIntegerProductsAreCloseAndCannotOverflow(t *testing.T) {
+	for _, r := range supported() {
+		if r.short == nil {
+			continue
+		}
+		e, rng := &processor{routines: r, format: r.short, scratch: make([]Arena, 1)}, rand.New(rand.NewPCG(3, 4))
+		for trial := range 60 {
+			m, k, n := 1+rng.IntN(20), 1+rng.IntN(1<<(2+trial%10)), 1+rng.IntN(70)
+			a, b, bT := random(rng, m, k), NewMat(k, n), random(rng, n, k)
+			copy(bT.Row(0), a.Row(0)) // the largest sum that there can be
+			scale(a.Row(m-1), a.Row(m-1), []float32{0, 1e-12, 1e12}[trial%3])
+			e.transpose(b, bT)
+			var packed Packed
+			if trial%2 == 0 {
+				e.Pack(&packed, b)
+			} else {
+				e.PackTransposed(&packed, bT)
+			}
+			c, buffer := guarded(rng, m, n)
+			e.Mul(c, a, &packed, Mat{})
+			for x := range m * n {
+				row, column, got := a.Row(x/n), bT.Row(x%n), &c.Row(x / n)[x%n]
+				if want := dot(row, column); !(math.Abs(float64(*got-want)) <= 1e-4*float64(sqrt(dot(row, row))*sqrt(dot(column, column)))) {
+					t.Fatalf("%d×%d×%d: element %d is %v, want %v", m, k, n, x, *got, want)
+				}
+				*got = sentinel
+			}
+			mustBeClose(t, "what lies around", buffer, slices.Repeat([]float32{sentinel}, len(buffer)), 0)
+		}
+	}
+}
+
+func TestGELUMatchesItsTwoDefinitions(t *testing.T) {
+	for x := -12.0; x < 12; x += 0.01 {
+		in, exact, quick := Column([]float32{float32(x)}), NewMat(1, 1), NewMat(1, 1)
+		Portable().GELU(exact, in, ExactGELU)
+		Portable().GELU(quick, in, TanhGELU)
+		want := []float32{float32(x / 2 * (1 + math.Erf(x/math.Sqrt2))), float32(x / 2 * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(x+0.044715*x*x*x))))}
+		mustBeClose(t, fmt.Sprint("GELU of ", x), append(exact.Data, quick.Data...), want, 4e-6)
+	}
+}
+
 func TestAttentionMatchesItsDefinition(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, e *processor) {
 		for _, size := range []int{5, 16, 41} {
@@ -230,11 +277,11 @@ func TestPanicOnAnotherThreadReachesTheCaller(t *testing.T) {
 
 func BenchmarkProducts(b *testing.B) {
 	for _, r := range supported() {
-		for _, bfloat16 := range []bool{false, true} {
-			e, err := newProcessor(r, bfloat16)
-			if err != nil {
+		for precision, f := range map[string]*format{"float32": r.single, "bfloat16": r.half, "int16": r.short} {
+			if f == nil {
 				continue
 			}
+			e := &processor{routines: r, format: f, scratch: make([]Arena, 1)}
 			for _, s := range [][3]int{{1700, 128, 512}, {1700, 384, 1536}, {64, 768, 1536}, {128, 128, 8000}} {
 				var arena Arena
 				noise := func(rows, cols int) Mat {
@@ -246,7 +293,7 @@ func BenchmarkProducts(b *testing.B) {
 				var p Packed
 				e.Pack(&p, w)
 				run := func(name string, product func()) {
-					b.Run(fmt.Sprintf("%s/bfloat16=%t/%s/%dx%dx%d", r.name, bfloat16, name, s[0], s[1], s[2]), func(b *testing.B) {
+					b.Run(fmt.Sprintf("%s/%s/%s/%dx%dx%d", r.name, precision, name, s[0], s[1], s[2]), func(b *testing.B) {
 						for b.Loop() {
 							product()
 						}

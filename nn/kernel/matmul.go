@@ -1,7 +1,7 @@
 package kernel
 
 // Products are made of panels: strips of at most 32 columns of the right operand,
-// stored row after row. A word is 32 bits, which in bfloat16 hold two elements
+// stored row after row. A word is 32 bits, which in a 16-bit format hold two elements
 // that are neighbours along the summed dimension.
 const (
 	panelWidth = 32
@@ -13,10 +13,12 @@ const (
 // A format is the number format of a product's operands.
 type format struct {
 	perWord int
-	panel   panelFunc
+	// scaleWords follow each block of summed elements.
+	scaleWords int
+	panel      panelFunc
 	// narrow converts a row of the left operand. It is nil for float32.
 	narrow func(dst, src []float32)
-	// strip converts columns of the right operand to a panel.
+	// strip converts columns of the right operand to a panel. It is nil for a format with scales.
 	strip func(dst, src []float32, stride, rows, cols int)
 }
 
@@ -47,10 +49,13 @@ func (f *format) block(k int) int {
 	return roundUp(ceilDiv(k, ceilDiv(f.words(k), blockDepth)), panelWidth)
 }
 
+// before returns the words that the first k elements take, in blocks of a size.
+func (f *format) before(k, block int) int { return f.words(k) + ceilDiv(k, block)*f.scaleWords }
+
 // resize gives p a row of words for each panel.
 func (e *processor) resize(p *Packed, rows, cols int) {
 	if p.Rows != rows || p.Cols != cols {
-		*p = Packed{Rows: rows, Cols: cols, Words: e.packed.New(ceilDiv(cols, panelWidth), e.format.words(rows)*panelWidth)}
+		*p = Packed{Rows: rows, Cols: cols, Words: e.packed.New(ceilDiv(cols, panelWidth), e.format.before(rows, e.format.block(rows))*panelWidth)}
 	}
 }
 
@@ -58,29 +63,42 @@ func (e *processor) resize(p *Packed, rows, cols int) {
 func widthAt(j, n int) int { return min(panelWidth, n-j) }
 
 func (e *processor) Pack(p *Packed, b Mat) {
+	if e.format.strip == nil {
+		e.shared.Reset()
+		transposed := e.shared.New(b.Cols, b.Rows)
+		e.transpose(transposed, b)
+		e.PackTransposed(p, transposed)
+		return
+	}
 	e.resize(p, b.Rows, b.Cols)
-	e.strips(p.Words, b)
+	e.strips(e.format, p.Words, b)
 }
 
-func (e *processor) strips(panels, b Mat) {
+func (e *processor) strips(f *format, panels, b Mat) {
 	b.MustBe(b.Rows, b.Cols)
 	e.each(panels.Rows, panels.Cols, func(i int) {
 		j := i * panelWidth
-		e.format.strip(panels.Row(i), b.from(0, j), b.Stride, b.Rows, widthAt(j, b.Cols))
+		f.strip(panels.Row(i), b.from(0, j), b.Stride, b.Rows, widthAt(j, b.Cols))
 	})
 }
 
 func (e *processor) PackTransposed(p *Packed, b Mat) {
-	f := e.format
+	f, block := e.format, e.format.block(b.Cols)
 	e.resize(p, b.Cols, b.Rows)
 	e.split(p.Words.Rows, p.Words.Cols, func(scratch *Arena, lo, hi int) {
-		buffer := scratch.New(panelWidth, roundUp(f.words(b.Cols), cacheLine))
+		buffer := scratch.New(panelWidth, roundUp(f.before(block, block), cacheLine))
 		for i := lo; i < hi; i++ {
-			rows := f.inWords(buffer, b.Slice(i*panelWidth, widthAt(i*panelWidth, b.Rows)))
-			e.transpose(Mat{rows.Cols, rows.Rows, panelWidth, p.Words.Row(i)}, rows)
+			for k := 0; k < b.Cols; k += block {
+				rows := f.inWords(buffer, b.Slice(i*panelWidth, widthAt(i*panelWidth, b.Rows)).Columns(k, min(block, b.Cols-k)))
+				rows.Cols += f.scaleWords
+				e.transpose(Mat{rows.Cols, rows.Rows, panelWidth, p.Words.from(i, f.before(k, block)*panelWidth)}, rows)
+			}
 		}
 	})
 }
+
+// Transpose sets dst = srcᵀ, on the host.
+func Transpose(dst, src Mat) { (&processor{routines: best}).transpose(dst, src) }
 
 // transpose lets its last band of 8 rows overlap the one before, which is quicker
 // than finishing element by element.
@@ -140,17 +158,18 @@ func (e *processor) mul(scratch *Arena, c, a Mat, b *Packed, init Mat, top, bott
 	f := e.format
 	block := f.block(a.Cols)
 	height := roundUp(ceilDiv(bottom-top, ceilDiv(bottom-top, blockRows)), tileRows)
-	buffer := scratch.New(height, f.words(block))
+	buffer := scratch.New(height, roundUp(f.before(block, block), cacheLine))
 	for i := top; i < bottom; i += height {
 		sofar := init
 		for k := 0; k < a.Cols; k += block {
 			left := f.inWords(buffer, a.Slice(i, min(height, bottom-i)).Columns(k, min(block, a.Cols-k)))
+			at := f.before(k, block) * panelWidth
 			for p := first; p < last; p++ {
 				j := p * panelWidth
 				start, startStride := sofar.orZeros(i, j)
 				// Weights seldom stay in cache from one use to the next.
-				next := b.Words.from(min(p+1, last-1), f.words(k)*panelWidth)
-				f.panel(c.from(i, j), start, left.Data, b.Words.from(p, f.words(k)*panelWidth),
+				next := b.Words.from(min(p+1, last-1), at)
+				f.panel(c.from(i, j), start, left.Data, b.Words.from(p, at),
 					c.Stride, startStride, left.Stride, 1, panelWidth, left.Rows, widthAt(j, c.Cols), left.Cols, next, pace(left.Rows))
 			}
 			sofar = c
@@ -168,6 +187,9 @@ func (e *processor) AddOuter(c, sum, a, b Mat) {
 		return
 	}
 	f := e.format
+	if f.strip == nil {
+		f = e.routines.single
+	}
 	block := f.block(a.Rows)
 	e.shared.Reset()
 	left := e.shared.New(ceilDiv(a.Cols, panelWidth), f.words(block)*panelWidth)
@@ -175,7 +197,7 @@ func (e *processor) AddOuter(c, sum, a, b Mat) {
 	for k := 0; k < a.Rows; k += block {
 		rows := min(block, a.Rows-k)
 		depth := f.words(rows)
-		e.strips(left, a.Slice(k, rows))
+		e.strips(f, left, a.Slice(k, rows))
 		e.split(ceilDiv(c.Cols, panelWidth), depth*c.Rows, func(scratch *Arena, lo, hi int) {
 			right := scratch.New(depth, panelWidth).Data
 			for j := lo * panelWidth; j < hi*panelWidth; j += panelWidth {

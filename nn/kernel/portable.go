@@ -9,8 +9,8 @@ import (
 // file are the portable one, and define what the assembly must compute.
 type routines struct {
 	name string
-	// single multiplies in float32. half multiplies in bfloat16, and may be nil.
-	single, half *format
+	// single multiplies in float32, half in bfloat16 and short in 16-bit integers. The last two may be nil.
+	single, half, short *format
 
 	transposeBand func(dst, src []float32, dstStride, srcStride, blocks int)
 
@@ -21,6 +21,8 @@ type routines struct {
 	firstAbove    func(x []float32, limit float32) int
 	tanh          func(y, x []float32)
 	tanhGrad      func(dx, dy, y []float32)
+	gelu          func(y, x []float32, c0, c1, c2, c3, c4 float32)
+	geluGrad      func(d, x []float32, c0, c1, c2, c3, c4 float32)
 	wherePositive func(y, x, test []float32)
 	expSum        func(x []float32, shift float32) float32
 	softmax       func(x []float32, gain float32)
@@ -28,14 +30,14 @@ type routines struct {
 	dropout       func(y, x []float32, counter uint32, limit, gain float32)
 	cell          func(h, c, gates, before []float32)
 	cellGrad      func(gates, dc, dh, c, before []float32)
-	norm          func(y, x, gain, bias []float32, share float32)
-	normGrad      func(d, dGain, dBias, x, gain []float32, share float32)
+	norm          func(y, x, gain, bias []float32, share, epsilon float32)
+	normGrad      func(d, dGain, dBias, x, gain []float32, share, epsilon float32)
 	adam          func(w, g, m, s []float32, clip, beta1, beta2, rate, epsilon float32)
 }
 
 var portable = routines{
-	"portable", float32Format(panel), nil, transposeBand,
-	scale, add, dot, largest, firstAbove, tanh, tanhGrad, wherePositive, expSum,
+	"portable", float32Format(panel), nil, nil, transposeBand,
+	scale, add, dot, largest, firstAbove, tanh, tanhGrad, gelu, geluGrad, wherePositive, expSum,
 	softmax, softmaxGrad, dropout, cell, cellGrad, norm, normGrad, adam,
 }
 
@@ -70,12 +72,12 @@ func panel(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, row
 }
 
 // byEights completes a panelFunc that takes only multiples of 8 columns.
-func byEights(fast panelFunc) panelFunc {
+func byEights(fast, rest panelFunc) panelFunc {
 	return func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int, next []float32, nextStep int) {
 		j := cols &^ 7
 		fast(c, init, a, b, cStride, initStride, aRow, aStep, bStep, rows, j, depth, next, nextStep)
 		if j < cols {
-			panel(c[j:], init[j:], a, b[j:], cStride, initStride, aRow, aStep, bStep, rows, cols-j, depth, nil, 0)
+			rest(c[j:], init[j:], a, b[j:], cStride, initStride, aRow, aStep, bStep, rows, cols-j, depth, nil, 0)
 		}
 	}
 }
@@ -146,6 +148,25 @@ func tanh(y, x []float32) {
 func tanhGrad(dx, dy, y []float32) {
 	for i := range dx {
 		dx[i] = dy[i] * (1 - y[i]*y[i])
+	}
+}
+
+// even is a polynomial in x². It is level past 6, where a sigmoid of it has long been.
+func even(x, c0, c1, c2, c3, c4 float32) float32 {
+	s := min(x*x, 36)
+	return c0 + s*(c1+s*(c2+s*(c3+s*c4)))
+}
+
+func gelu(y, x []float32, c0, c1, c2, c3, c4 float32) {
+	for i := range y {
+		y[i] = x[i] * sigmoid(x[i]*even(x[i], c0, c1, c2, c3, c4))
+	}
+}
+
+func geluGrad(d, x []float32, c0, c1, c2, c3, c4 float32) {
+	for i := range d {
+		share := sigmoid(x[i] * even(x[i], c0, c1, c2, c3, c4))
+		d[i] *= share + x[i]*even(x[i], c0, 3*c1, 5*c2, 7*c3, 9*c4)*share*(1-share)
 	}
 }
 
@@ -224,7 +245,7 @@ func cellGrad(gates, dc, dh, c, before []float32) {
 }
 
 // moments returns the mean of x and 1/√variance; share is 1/len(x).
-func moments(x []float32, share float32) (mean, scale float32) {
+func moments(x []float32, share, epsilon float32) (mean, scale float32) {
 	var sum, squares float32
 	for _, v := range x {
 		sum += v
@@ -233,12 +254,12 @@ func moments(x []float32, share float32) (mean, scale float32) {
 	for _, v := range x {
 		squares += (v - mean) * (v - mean)
 	}
-	return mean, 1 / sqrt(squares*share+1e-5)
+	return mean, 1 / sqrt(squares*share+epsilon)
 }
 
 // norm is layer normalisation.
-func norm(y, x, gain, bias []float32, share float32) {
-	mean, scale := moments(x, share)
+func norm(y, x, gain, bias []float32, share, epsilon float32) {
+	mean, scale := moments(x, share, epsilon)
 	for i := range y {
 		y[i] = (x[i]-mean)*scale*gain[i] + bias[i]
 	}
@@ -246,8 +267,8 @@ func norm(y, x, gain, bias []float32, share float32) {
 
 // normGrad turns d from the gradient of norm's y into that of x, and adds to
 // dGain and dBias.
-func normGrad(d, dGain, dBias, x, gain []float32, share float32) {
-	mean, scale := moments(x, share)
+func normGrad(d, dGain, dBias, x, gain []float32, share, epsilon float32) {
+	mean, scale := moments(x, share, epsilon)
 	var sum, along float32
 	for i := range d {
 		standard := (x[i] - mean) * scale

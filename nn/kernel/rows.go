@@ -75,6 +75,14 @@ func (e *processor) TanhGrad(dx, dy, y Mat) {
 	e.rows(func(i int) { e.routines.tanhGrad(dx.Row(i), dy.Row(i), y.Row(i)) }, dx, dy, y)
 }
 
+func (e *processor) GELU(y, x Mat, c GELU) {
+	e.rows(func(i int) { e.routines.gelu(y.Row(i), x.Row(i), c[0], c[1], c[2], c[3], c[4]) }, y, x)
+}
+
+func (e *processor) GELUGrad(d, x Mat, c GELU) {
+	e.rows(func(i int) { e.routines.geluGrad(d.Row(i), x.Row(i), c[0], c[1], c[2], c[3], c[4]) }, d, x)
+}
+
 func (e *processor) WherePositive(y, x, test Mat) {
 	e.rows(func(i int) { e.routines.wherePositive(y.Row(i), x.Row(i), test.Row(i)) }, y, x, test)
 }
@@ -105,13 +113,13 @@ func (e *processor) CellGrad(gates, dc, dh, c, before Mat) {
 	})
 }
 
-func (e *processor) Norm(y, x, affine Mat) {
+func (e *processor) Norm(y, x, affine Mat, epsilon float32) {
 	affine.MustBe(2, x.Cols)
 	gain, bias, share := affine.Row(0), affine.Row(1), 1/float32(x.Cols)
-	e.rows(func(i int) { e.routines.norm(y.Row(i), x.Row(i), gain, bias, share) }, y, x)
+	e.rows(func(i int) { e.routines.norm(y.Row(i), x.Row(i), gain, bias, share, epsilon) }, y, x)
 }
 
-func (e *processor) NormGrad(d, dAffine, x, affine Mat) {
+func (e *processor) NormGrad(d, dAffine, x, affine Mat, epsilon float32) {
 	const chunk = 64 // rows in a partial sum, whatever the number of threads
 	d.MustBe(x.Rows, x.Cols)
 	affine.MustBe(2, x.Cols)
@@ -120,7 +128,7 @@ func (e *processor) NormGrad(d, dAffine, x, affine Mat) {
 	partial := e.shared.Zeros(2*chunks, x.Cols)
 	e.each(chunks, 4*chunk*x.Cols, func(c int) {
 		for i := c * chunk; i < min((c+1)*chunk, x.Rows); i++ {
-			e.routines.normGrad(d.Row(i), partial.Row(2*c), partial.Row(2*c+1), x.Row(i), gain, share)
+			e.routines.normGrad(d.Row(i), partial.Row(2*c), partial.Row(2*c+1), x.Row(i), gain, share, epsilon)
 		}
 	})
 	for c := range chunks {

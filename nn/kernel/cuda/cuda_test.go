@@ -89,9 +89,11 @@ var cases = map[string]func(t *trial, r, c int){
 	"CellGrad": func(t *trial, r, c int) {
 		t.CellGrad(t.random(r, 4*c), t.random(r, c), t.random(r, c), t.random(r, c), t.random(r, c))
 	},
-	"Norm": func(t *trial, r, c int) { t.Norm(t.random(r, c+2), t.random(r, c+2), t.random(2, c+2)) },
+	"Norm":     func(t *trial, r, c int) { t.Norm(t.random(r, c+2), t.random(r, c+2), t.random(2, c+2), 1e-5) },
+	"GELU":     func(t *trial, r, c int) { t.GELU(t.random(r, c), t.random(r, c), kernel.ExactGELU) },
+	"GELUGrad": func(t *trial, r, c int) { t.GELUGrad(t.random(r, c), t.random(r, c), kernel.ExactGELU) },
 	"NormGrad": func(t *trial, r, c int) {
-		t.NormGrad(t.random(r, c+2), t.random(2, c+2), t.random(r, c+2), t.random(2, c+2))
+		t.NormGrad(t.random(r, c+2), t.random(2, c+2), t.random(r, c+2), t.random(2, c+2), 1e-5)
 	},
 	"Pack PackTransposed Mul": func(t *trial, r, c int) {
 		var b, flipped kernel.Packed

@@ -125,29 +125,46 @@ KERNEL cellGrad(Mat dc, Mat dh, Mat c, Mat before, Mat gates) {
   g[3 * n] = dHidden * squashed * output * (1 - output);
 }
 
+__device__ float even(float x, float c0, float c1, float c2, float c3, float c4) {
+  const float s = fminf(x * x, 36);
+  return c0 + s * (c1 + s * (c2 + s * (c3 + s * c4)));
+}
+
+KERNEL gelu(Mat y, Mat x, double c0, double c1, double c2, double c3, double c4) {
+  ELEMENT(y);
+  const float in = x(i, j);
+  y(i, j) = in * sigmoid(in * even(in, c0, c1, c2, c3, c4));
+}
+
+KERNEL geluGrad(Mat d, Mat x, double c0, double c1, double c2, double c3, double c4) {
+  ELEMENT(d);
+  const float in = x(i, j), share = sigmoid(in * even(in, c0, c1, c2, c3, c4));
+  d(i, j) *= share + in * even(in, c0, 3 * c1, 5 * c2, 7 * c3, 9 * c4) * share * (1 - share);
+}
+
 struct Moments {
   float mean, scale;
   __device__ float standard(float x) const { return (x - mean) * scale; }
 };
 
-__device__ Moments momentsOf(Mat x, int i, int lane) {
+__device__ Moments momentsOf(Mat x, int i, int lane, float epsilon) {
   float sum = 0, squares = 0;
   for (int j = lane; j < x.cols; j += warp) sum += x(i, j);
   const float mean = across(sum, Sum()) / x.cols;
   for (int j = lane; j < x.cols; j += warp) squares += (x(i, j) - mean) * (x(i, j) - mean);
-  return {mean, 1 / sqrtf(across(squares, Sum()) / x.cols + 1e-5f)};
+  return {mean, 1 / sqrtf(across(squares, Sum()) / x.cols + epsilon)};
 }
 
-KERNEL normalize(Mat y, Mat x, Mat affine) {
+KERNEL normalize(Mat y, Mat x, Mat affine, double epsilon) {
   ROW(x);
-  const Moments m = momentsOf(x, i, lane);
+  const Moments m = momentsOf(x, i, lane, epsilon);
   for (int j = lane; j < x.cols; j += warp) y(i, j) = m.standard(x(i, j)) * affine(0, j) + affine(1, j);
 }
 
 // Each row of parts gets that row's share of the gradients of the gain, then of the bias.
-KERNEL normalizeGrad(Mat d, Mat parts, Mat x, Mat affine) {
+KERNEL normalizeGrad(Mat d, Mat parts, Mat x, Mat affine, double epsilon) {
   ROW(x);
-  const Moments m = momentsOf(x, i, lane);
+  const Moments m = momentsOf(x, i, lane, epsilon);
   float sum = 0, along = 0;
   for (int j = lane; j < x.cols; j += warp) {
     const float scaled = d(i, j) * affine(0, j);

@@ -3,6 +3,8 @@ package cuda
 import (
 	"fmt"
 	"slices"
+
+	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
 // each launches a kernel with a thread for each element of matrices of one shape.
@@ -20,6 +22,16 @@ func (d *device) Add(z, x, y mat)              { d.each("add", []mat{z, x, y}) }
 func (d *device) Tanh(y, x mat)                { d.each("tanhOf", []mat{y, x}) }
 func (d *device) TanhGrad(dx, dy, y mat)       { d.each("tanhGrad", []mat{dx, dy, y}) }
 func (d *device) WherePositive(y, x, test mat) { d.each("wherePositive", []mat{y, x, test}) }
+
+func (d *device) GELU(y, x mat, c kernel.GELU) { d.each("gelu", []mat{y, x}, coefficients(c)...) }
+
+func (d *device) GELUGrad(dy, x mat, c kernel.GELU) {
+	d.each("geluGrad", []mat{dy, x}, coefficients(c)...)
+}
+
+func coefficients(c kernel.GELU) []uintptr {
+	return []uintptr{double(c[0]), double(c[1]), double(c[2]), double(c[3]), double(c[4])}
+}
 
 func (d *device) ScaleRows(y, x, a mat) {
 	a.MustBe(x.Rows, 1)
@@ -79,19 +91,19 @@ func (d *device) CellGrad(gates, dc, dh, c, before mat) {
 	d.each("cellGrad", []mat{dc, dh, c, before}, words(gates)...)
 }
 
-func (d *device) Norm(y, x, affine mat) {
+func (d *device) Norm(y, x, affine mat, epsilon float32) {
 	y.MustBe(x.Rows, x.Cols)
 	affine.MustBe(2, x.Cols)
-	d.launch("normalize", warps(x), words(y, x, affine))
+	d.launch("normalize", warps(x), append(words(y, x, affine), double(epsilon)))
 }
 
-func (d *device) NormGrad(dy, dAffine, x, affine mat) {
+func (d *device) NormGrad(dy, dAffine, x, affine mat, epsilon float32) {
 	dy.MustBe(x.Rows, x.Cols)
 	affine.MustBe(2, x.Cols)
 	dAffine.MustBe(2, x.Cols)
 	d.scratch.Reset()
 	parts := d.scratch.New(x.Rows, 2*x.Cols)
-	d.launch("normalizeGrad", warps(x), words(dy, parts, x, affine))
+	d.launch("normalizeGrad", warps(x), append(words(dy, parts, x, affine), double(epsilon)))
 	d.addRows(dAffine, parts)
 }
 

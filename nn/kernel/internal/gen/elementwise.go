@@ -94,6 +94,25 @@ func (v *vectors) activations() {
 		dx, dy, y := base("dx"), base("dy"), base("y")
 		v.each(length("dx"), func() { v.store(dx, v.mul(v.load(dy), v.tanhSlope(v.load(y)))) })
 	})
+	v.routine("gelu", "func(y, x []float32, c0, c1, c2, c3, c4 float32)", func() {
+		y, x, c := base("y"), base("x"), v.coefficients()
+		v.each(length("y"), func() {
+			in := v.load(x)
+			v.store(y, v.mul(in, v.sigmoid(v.mul(in, v.even(in, c)))))
+		})
+	})
+	v.routine("geluGrad", "func(d, x []float32, c0, c1, c2, c3, c4 float32)", func() {
+		d, x, c := base("d"), base("x"), v.coefficients()
+		var slopes []op
+		for k, coefficient := range c {
+			slopes = append(slopes, v.mul(coefficient, constant(float32(2*k+1))))
+		}
+		v.each(length("d"), func() {
+			in := v.load(x)
+			share := v.sigmoid(v.mul(in, v.even(in, c)))
+			v.store(d, v.mul(v.fma(v.mul(in, v.even(in, slopes)), v.sigmoidSlope(share), share), v.load(d)))
+		})
+	})
 	v.routine("wherePositive", "func(y, x, test []float32)", func() {
 		y, x, test := base("y"), base("x"), base("test")
 		v.each(length("y"), func() { v.store(y, v.above(v.load(test), constant(0), v.load(x))) })
@@ -115,6 +134,18 @@ func (v *vectors) activations() {
 		v.each(n, func() { v.store(d, v.mul(v.sub(v.load(d), mean), v.mul(v.load(p), gain))) })
 	})
 	v.routine("dropout", "func(y, x []float32, counter uint32, limit, gain float32)", v.dropout)
+}
+
+func (v *vectors) coefficients() []op {
+	return []op{v.scalar("c0"), v.scalar("c1"), v.scalar("c2"), v.scalar("c3"), v.scalar("c4")}
+}
+
+func (v *vectors) even(x op, c []op) op {
+	square, p := v.apply(b.VMINPS, v.mul(x, x), constant(36)), c[len(c)-1]
+	for k := len(c) - 2; k >= 0; k-- {
+		p = v.fma(p, square, c[k])
+	}
+	return p
 }
 
 func (v *vectors) dropout() {
@@ -169,12 +200,12 @@ func (v *vectors) layers() {
 			v.store(dc, v.mul(d, forget))
 		})
 	})
-	v.routine("norm", "func(y, x, gain, bias []float32, share float32)", func() {
+	v.routine("norm", "func(y, x, gain, bias []float32, share, epsilon float32)", func() {
 		y, x, gain, bias, n := base("y"), base("x"), base("gain"), base("bias"), length("y")
 		standard, _ := v.standardize(x, n, v.scalar("share"))
 		v.each(n, func() { v.store(y, v.fma(standard(), v.load(gain), v.load(bias))) })
 	})
-	v.routine("normGrad", "func(d, dGain, dBias, x, gain []float32, share float32)", func() {
+	v.routine("normGrad", "func(d, dGain, dBias, x, gain []float32, share, epsilon float32)", func() {
 		d, dGain, dBias, x, gain := base("d"), base("dGain"), base("dBias"), base("x"), base("gain")
 		n, share := length("d"), v.scalar("share")
 		standard, scale := v.standardize(x, n, share)
@@ -210,6 +241,6 @@ func (v *vectors) standardize(x, n reg.Register, share op) (standard func() op, 
 		d := v.sub(v.load(x), mean)
 		return v.mul(d, d)
 	})
-	scale = v.div(constant(1), v.sqrt(v.fma(squares, share, constant(1e-5))))
+	scale = v.div(constant(1), v.sqrt(v.fma(squares, share, v.scalar("epsilon"))))
 	return func() op { return v.mul(v.sub(v.load(x), mean), scale) }, scale
 }

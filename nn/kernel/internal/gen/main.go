@@ -18,12 +18,14 @@ func main() {
 		set.arithmetic()
 		set.activations()
 		set.layers()
-		set.panel("panel", false)
+		set.panel("panel", float32s)
 		if set.wide() {
-			set.panel("panelBF16", true)
+			set.panel("panelBF16", bfloat16s)
 			set.narrow()
 			set.interleave()
 		} else {
+			set.panel("panelInt16", int16s)
+			set.quantize()
 			set.transposeBand()
 		}
 	}

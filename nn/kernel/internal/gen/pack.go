@@ -44,6 +44,23 @@ func (v *vectors) narrow() {
 	})
 }
 
+// quantize takes a positive multiple of 8 elements.
+func (v *vectors) quantize() {
+	v.routine("quantize", "func(dst, src []float32, gain float32)", func() {
+		dst, src, left, gain := base("dst"), base("src"), length("src"), v.scalar("gain")
+		loop, rounded, high := newLabel("loop"), v.register(), b.XMM()
+		mark(loop)
+		b.VCVTPS2DQ(v.mul(gain, operand.Mem{Base: src}), rounded)
+		b.VEXTRACTI128(operand.U8(1), rounded, high)
+		b.VPACKSSDW(high, rounded.AsX(), high)
+		b.VMOVUPS(high, operand.Mem{Base: dst})
+		b.ADDQ(operand.U8(32), src)
+		b.ADDQ(operand.U8(16), dst)
+		b.SUBQ(operand.U8(8), left)
+		b.JG(loop)
+	})
+}
+
 // interleave rounds a panel to bfloat16, two rows to a row of 32 words.
 func (v *vectors) interleave() {
 	v.routine("interleave", "func(dst, src []float32, stride, rows, cols int)", func() {

@@ -38,21 +38,33 @@ func evex(prefix, opcode, dst, first, second int) {
 func vdpbf16ps(dst, x, y int)           { evex(2, 0x52, dst, x, y) }
 func vcvtne2ps2bf16(dst, high, low int) { evex(3, 0x72, dst, high, low) }
 
+// A format says what each word of a and b holds.
+type format int
+
+const (
+	float32s  format = iota // one
+	bfloat16s               // two
+	int16s                  // two, and the word after the last is their scale
+)
+
 // A panelWriter emits c = init + a·b for one panel of at most 32 columns.
 type panelWriter struct {
 	*vectors
-	pairs                  bool // each word of a and b holds two bfloat16
+	format                 format
 	c, init, a, rows, next reg.Register
 	last                   reg.Register // AVX-512: the mask of the last vector of a row
 }
 
 // panel emits one loop over tiles for each count of vectors in a row. AVX2 has no
 // cheap masks, so it takes only multiples of 8 columns.
-func (v *vectors) panel(name string, pairs bool) {
+func (v *vectors) panel(name string, f format) {
 	const signature = "func(c, init, a, b []float32, cStride, initStride, aRow, aStep, bStep, rows, cols, depth int, next []float32, nextStep int)"
 	v.routine(name, signature, func() {
-		p := panelWriter{vectors: v, pairs: pairs, c: base("c"), init: base("init"), a: base("a"), rows: integer("rows"), next: base("next")}
+		p := panelWriter{vectors: v, format: f, c: base("c"), init: base("init"), a: base("a"), rows: integer("rows"), next: base("next")}
 		height := 3 // the sums, a's words and one vector of b fill AVX2's 16 registers
+		if f == int16s {
+			height = 2 // Each product needs a register before it is added.
+		}
 		if v.wide() {
 			height = 8
 			n := integer("cols")
@@ -112,21 +124,21 @@ func (p panelWriter) tile(height, width int) {
 		return []operand.Mem{{Base: r}, {Base: r, Index: aRow, Scale: 1}, {Base: r, Index: aRow, Scale: 2}, {Base: r, Index: aRow3, Scale: 1}}[i%4]
 	}
 	spare := height * width
-	step := newLabel("step")
-	mark(step)
-	for i := range height {
-		b.VBROADCASTSS(word(i), p.physical(spare+1+i))
-	}
-	for j := range width {
-		p.fetch(at(right, j), p.physical(spare), j == width-1)
+	// cross emits combine for each sum, with the next words of its row and columns in x and y.
+	cross := func(combine func(sum, x, y int)) {
 		for i := range height {
-			if p.pairs {
-				vdpbf16ps(sum(i, j), spare+1+i, spare)
-			} else {
-				b.VFMADD231PS(p.physical(spare), p.physical(spare+1+i), p.physical(sum(i, j)))
+			b.VBROADCASTSS(word(i), p.physical(spare+1+i))
+		}
+		for j := range width {
+			p.fetch(at(right, j), p.physical(spare), j == width-1)
+			for i := range height {
+				combine(sum(i, j), spare+1+i, spare)
 			}
 		}
 	}
+	step := newLabel("step")
+	mark(step)
+	cross(p.multiplyAdd)
 	for _, r := range left {
 		b.ADDQ(aStep, r)
 	}
@@ -135,6 +147,13 @@ func (p panelWriter) tile(height, width int) {
 	b.ADDQ(argument("nextStep"), p.next)
 	b.DECQ(depth)
 	b.JNZ(step)
+	if p.format == int16s {
+		cross(func(sum, x, y int) {
+			b.VCVTDQ2PS(p.physical(sum), p.physical(sum))
+			b.VMULPS(p.physical(x), p.physical(sum), p.physical(sum))
+			b.VMULPS(p.physical(y), p.physical(sum), p.physical(sum))
+		})
+	}
 
 	cStride, initStride := inBytes("cStride"), inBytes("initStride")
 	for i := range height {
@@ -151,6 +170,19 @@ func (p panelWriter) tile(height, width int) {
 		b.ADDQ(cStride, p.c)
 		b.ADDQ(initStride, p.init)
 		b.ADDQ(aRow, p.a)
+	}
+}
+
+func (p panelWriter) multiplyAdd(sum, x, y int) {
+	switch p.format {
+	case float32s:
+		b.VFMADD231PS(p.physical(y), p.physical(x), p.physical(sum))
+	case bfloat16s:
+		vdpbf16ps(sum, x, y)
+	case int16s:
+		product := p.physical(15)
+		b.VPMADDWD(p.physical(y), p.physical(x), product)
+		b.VPADDD(product, p.physical(sum), p.physical(sum))
 	}
 }
 
