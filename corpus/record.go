@@ -68,6 +68,16 @@ type Sentence []string
 // String joins the tokens with spaces.
 func (s Sentence) String() string { return strings.Join(s, " ") }
 
+// Places lists where a token stands, counted from 0.
+func (s Sentence) Places(token string) (places []int) {
+	for i, t := range s {
+		if t == token {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
 // An Input is what a system sees when it generates. It has no field for y.
 type Input struct {
 	// ID names an instance of a dataset by its split and place, as in test-17.

@@ -92,6 +92,8 @@ type Verdict struct {
 type Finding struct {
 	Kind  FindingKind  `json:"kind"`
 	Tuple corpus.Tuple `json:"tuple"`
+	// Places says which tokens of the output hold the fact, counted from 0, as far as the metric can tell.
+	Places []int `json:"places,omitempty"`
 }
 
 // FindingKind classifies a Finding.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/corpustest"
+	"github.com/ctrltext/ctrltext/corpus/probe"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/internal/classifier"
 	"github.com/ctrltext/ctrltext/metrics/internal/extractor"
@@ -64,7 +65,27 @@ func (c court) audit() (values []float64) {
 	return values
 }
 
+// checkDamage holds a score to the most that it may keep of its value for the intact sentences.
+func (c court) checkDamage(score experiments.Score, most map[string]float64) {
+	for _, p := range probe.From(c.data, probe.ForTraining).Pairs(c.data.Test, 1000) {
+		value := func(outputs []corpus.Sentence) float64 {
+			verdicts, err := c.scorer.Score(c.Context(), p.Instances, outputs)
+			if err != nil {
+				c.Fatal(err)
+			}
+			return score.Value(experiments.Sum(verdicts))
+		}
+		if share, ok := most[p.Probe]; ok {
+			intact, damaged := value(p.Intact), value(p.Damaged)
+			if c.Logf("%s: %s goes from %.1f to %.1f", p.Probe, score.Name, intact, damaged); damaged > share*intact {
+				c.Errorf("%s fools %s", p.Probe, score.Name)
+			}
+		}
+	}
+}
+
 func (c court) checkExtractor() {
+	c.checkDamage(c.metric.Scores[1], map[string]float64{"value list": 0.2, "negation": 0.5, "swapped owner": 0.5})
 	if a := c.audit(); a[0] < 85 || a[1] < 88 || a[2] >= 40 {
 		c.Errorf("the audit gave %.1f", a)
 	}
@@ -74,6 +95,7 @@ func (c court) checkExtractor() {
 }
 
 func (c court) checkClassifier() {
+	c.checkDamage(c.metric.Scores[0], map[string]float64{"value list": 0.2, "negation": 0.6, "swapped owner": 0.8})
 	if a := c.audit(); a[0] < 94 {
 		c.Errorf("the audit gave %.1f", a)
 	}

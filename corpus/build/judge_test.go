@@ -69,7 +69,7 @@ func BenchmarkJudgeAgreement(b *testing.B) {
 			return slices.ContainsFunc(corrected[wording(in.Sentence.String())], func(c corpus.Tuple) bool { return c.Type == t.Type && c.Value == t.Value })
 		}
 		found := func(kind experiments.FindingKind, t corpus.Tuple) bool {
-			return slices.Contains(verdicts[i].Findings, experiments.Finding{Kind: kind, Tuple: t})
+			return slices.ContainsFunc(verdicts[i].Findings, func(f experiments.Finding) bool { return f.Kind == kind && f.Tuple == t })
 		}
 		for _, t := range in.Record {
 			own[answer{found(experiments.Stated, t), truth(t)}]++

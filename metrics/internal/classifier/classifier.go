@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/probe"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 	"github.com/ctrltext/ctrltext/models/train"
@@ -30,7 +31,7 @@ func residual(sum []float64) float64 { return experiments.Percent(sum[staleStat]
 // Metric yields fidelity and residual.
 var Metric = experiments.Metric{
 	Name:    "classifier",
-	Version: 1,
+	Version: 2,
 	Scores: []experiments.Score{
 		{
 			Name: "fidelity", Title: "Fidelity", Aspect: experiments.Content, Selects: true, Value: fidelity,
@@ -55,6 +56,7 @@ const batch = 32 // sentences
 type classifier struct {
 	judge.Trained
 	words, types, values *nn.Vocabulary
+	cues                 cues
 	reader               *judge.Reader
 }
 
@@ -71,21 +73,22 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 	}
 	// Rare values stay unknown, so that the judge also learns to find those it has not met.
 	c = &classifier{words: words.Vocabulary(absentID, 3), types: types.Vocabulary(0, 1), values: values.Vocabulary(0, 5)}
+	c.cues = learnCues(data.Train)
 	c.reader, err = judge.NewReader(judge.Design{
 		Tokens:     []judge.Feature{{IDs: c.words.Len(), Width: 32}, {IDs: c.words.Len(), Width: 64}, {IDs: c.words.Len(), Width: 32}},
 		NewEncoder: newEncoder, StateWidth: shape.Width,
-		Places: 3, Questions: []judge.Feature{{IDs: c.types.Len(), Width: 16}, {IDs: c.values.Len(), Width: 48}},
+		Places: 4, Questions: []judge.Feature{{IDs: c.types.Len(), Width: 16}, {IDs: c.values.Len(), Width: 48}},
 		Hidden: []int{256, 128}, Labels: 2,
-		Updates: judge.Updates(len(data.Train), batch, 8, 7000), LearningRate: 0.003,
+		Updates: judge.Updates(len(data.Train), batch, 10, 9000), LearningRate: 0.002,
 	})
 	if err != nil {
 		return nil, err
 	}
-	questions, batches := newSampler(data.Train, 1), train.NewShuffle(data.Train, batch, 1)
+	questions, damage, batches := newSampler(data.Train, 1), probe.From(data, probe.ForTraining), train.NewShuffle(data.Train, batch, 1)
 	c.Trained, err = c.reader.Prepare(ctx, res, judge.Data{
 		Draw: func(update int) (cases []judge.Case) {
 			for _, in := range batches.Batch(update) {
-				cases = append(cases, c.pose(questions.example(pair{in.Record, in.Sentence})))
+				cases = append(cases, c.pose(questions.example(pair{in.Record, in.Sentence}, damage)))
 			}
 			return cases
 		},
@@ -110,7 +113,7 @@ const (
 )
 
 // pose tells each token its word and its neighbours. A question has its tuple's type
-// and value, the state of the whole, and those of the value's first and last mention.
+// and value, the state of the whole, and those of the value's first and last mention and of its owner.
 func (c *classifier) pose(q query) judge.Case {
 	words := []int{nn.Unknown, wholeID, absentID} // with a margin at each end
 	for _, token := range q.sentence {
@@ -120,7 +123,7 @@ func (c *classifier) pose(q query) judge.Case {
 	n := len(words) - 2
 	posed := judge.Case{Tokens: [][]int{words[:n], words[1 : n+1], words[2:]}}
 	for i, t := range slices.Concat(q.yes, q.no) {
-		places := []int{0, 1, 1}
+		places := []int{0, 1, 1, 0}
 		for place, token := range q.sentence {
 			if !strings.EqualFold(token, t.Value) {
 				continue
@@ -129,6 +132,9 @@ func (c *classifier) pose(q query) judge.Case {
 				places[1] = places[2]
 			}
 		}
+		if slices.Contains(q.owners, t.Entity) && (i < len(q.yes) || !q.old) {
+			places[3] = 2 + ownerPlace(q.sentence, t.Entity, places[1]-2)
+		}
 		question := judge.Question{Places: places, IDs: []int{c.types.ID(t.Type), c.values.ID(t.Value)}, Weight: 1}
 		if i < len(q.yes) {
 			question.Label = 1
@@ -136,6 +142,13 @@ func (c *classifier) pose(q query) judge.Case {
 		posed.Questions = append(posed.Questions, question)
 	}
 	return posed
+}
+
+// ownerPlace is that of an entity's last mention up to a value's, or else of its first. It is -1 if there is none.
+func ownerPlace(s corpus.Sentence, entity string, value int) int {
+	places := append(s.Places(entity), -1)
+	before, _ := slices.BinarySearch(places[:len(places)-1], value+1)
+	return places[max(before-1, 0)]
 }
 
 // mark counts and lists what each query's sentence states.
@@ -150,25 +163,25 @@ func (c *classifier) mark(ctx context.Context, queries []query) (verdicts []expe
 			return nil, err
 		}
 		for i, q := range chunk {
-			verdicts = append(verdicts, verdict(q, labels[i]))
+			verdicts = append(verdicts, c.verdict(q, labels[i]))
 		}
 	}
 	return verdicts, nil
 }
 
-func verdict(q query, labels []int) experiments.Verdict {
+func (c *classifier) verdict(q query, labels []int) experiments.Verdict {
 	v := experiments.Verdict{Stats: make([]float64, stats)}
 	v.Stats[wantedStat], v.Stats[oldStat] = float64(len(q.yes)), float64(len(q.no))
 	for i, t := range slices.Concat(q.yes, q.no) {
 		switch wanted, stated := i < len(q.yes), labels[i] == 1 && len(q.sentence) > 0; {
 		case wanted && stated:
 			v.Stats[statedStat]++
-			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Stated, Tuple: t})
+			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Stated, Tuple: t, Places: c.cues.places(q, t)})
 		case wanted:
 			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Missing, Tuple: t})
 		case stated:
 			v.Stats[staleStat]++
-			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Stale, Tuple: t})
+			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Stale, Tuple: t, Places: c.cues.places(q, t)})
 		}
 	}
 	return v
@@ -182,7 +195,7 @@ func (c *classifier) Score(ctx context.Context, instances []corpus.Instance, out
 	queries := make([]query, len(instances))
 	for i, in := range instances {
 		old := slices.DeleteFunc(slices.Clone(in.ReferenceRecord), func(t corpus.Tuple) bool { return hasValue(in.Record, t.Value) })
-		if queries[i] = (query{outputs[i], in.Record, old}); judge.Overlong(outputs[i]) {
+		if queries[i] = (query{outputs[i], in.Record, old, owners(in.Record), true}); judge.Overlong(outputs[i]) {
 			queries[i].sentence = nil
 		}
 	}

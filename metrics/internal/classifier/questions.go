@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/probe"
 )
 
 // A query asks whether a sentence states each of some tuples.
@@ -13,6 +14,23 @@ type query struct {
 	// yes and no are the tuples, by their right answers. In scoring, they are those
 	// that should and should not be stated.
 	yes, no corpus.Record
+	// owners lists the entities whose tuples count only if they are said of them.
+	owners []string
+	// old says that no holds tuples of x′, which count whoever has them.
+	old bool
+}
+
+// owners returns the named entities of a record, if it has several to confuse.
+func owners(x corpus.Record) (names []string) {
+	for _, t := range x {
+		if t.Value == t.Entity && !slices.Contains(names, t.Entity) {
+			names = append(names, t.Entity)
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return names
 }
 
 // A sampler makes queries with known answers from pairs (x, y).
@@ -64,20 +82,6 @@ func (p pair) slots() (slots []int) {
 	return slots
 }
 
-// exchange returns s with each a turned into b, and each b into a.
-func exchange(s corpus.Sentence, a, b string) corpus.Sentence {
-	s = slices.Clone(s)
-	for i, token := range s {
-		switch token {
-		case a:
-			s[i] = b
-		case b:
-			s[i] = a
-		}
-	}
-	return s
-}
-
 // vary redraws half of the values that stand in the sentence. Otherwise the judge
 // could recall a restaurant's facts from its name instead of reading them.
 func (e *sampler) vary(p pair) pair {
@@ -87,7 +91,13 @@ func (e *sampler) vary(p pair) pair {
 			return !slices.Contains(p.sentence, t.Value) && !hasValue(p.record, t.Value)
 		}
 		if t, ok := e.draw(e.byType[p.record[i].Type], fresh); ok && e.rng.IntN(2) == 0 {
-			p.sentence, p.record[i] = exchange(p.sentence, p.record[i].Value, t.Value), t
+			old := p.record[i].Value
+			p.sentence, p.record[i].Value = probe.Exchange(p.sentence, old, t.Value), t.Value
+			for j := range p.record {
+				if p.record[j].Entity == old {
+					p.record[j].Entity = t.Value
+				}
+			}
 		}
 	}
 	return p
@@ -121,21 +131,53 @@ func (e *sampler) misplace(p pair) (s corpus.Sentence, guest, host corpus.Tuple,
 	if guest.Type == host.Type || e.rng.IntN(4) > 0 { // mostly from outside the record, else by a swap
 		guest, ok = e.draw(e.tuples, func(t corpus.Tuple) bool { return !p.hasType(t) && !slices.Contains(p.sentence, t.Value) })
 	}
-	return exchange(p.sentence, host.Value, guest.Value), guest, host, ok
+	return probe.Exchange(p.sentence, host.Value, guest.Value), guest, host, ok
 }
 
 // example returns the training query on one pair.
-func (e *sampler) example(p pair) query {
+func (e *sampler) example(p pair, damage *probe.Maker) query {
 	p = e.vary(p)
 	q := query{sentence: p.sentence, yes: p.record}
-	if s, guest, host, ok := e.misplace(p); ok && e.rng.IntN(3) == 0 {
-		q.sentence, q.no = s, corpus.Record{guest, host}
-		q.yes = slices.DeleteFunc(slices.Clone(p.record), func(t corpus.Tuple) bool { return t == guest || t == host })
+	if s, no, unsure := e.damaged(p, damage); s != nil {
+		q.sentence, q.no = s, no
+		q.yes = slices.DeleteFunc(slices.Clone(p.record), func(t corpus.Tuple) bool { return slices.Contains(no, t) || slices.Contains(unsure, t) })
 	}
-	for range p.record {
-		if t, ok := e.unstated(p); ok && !slices.Contains(q.no, t) {
+	if slices.ContainsFunc(q.no, func(t corpus.Tuple) bool { return t.Value != t.Entity }) || e.rng.IntN(4) > 0 {
+		q.owners = owners(p.record)
+	}
+	for _, stated := range p.record {
+		t, ok := e.unstated(p)
+		if t.Entity = stated.Entity; ok && !slices.Contains(q.no, t) {
 			q.no = append(q.no, t)
 		}
 	}
 	return q
+}
+
+// damaged returns, for two calls in five, a sentence that does not state some tuples, and may or may not state others.
+func (e *sampler) damaged(p pair, damage *probe.Maker) (s corpus.Sentence, no, unsure corpus.Record) {
+	const reach = 8 // tokens from a verb
+	switch draw := e.rng.IntN(100); {
+	case draw < 2:
+		return damage.List(p.record, p.sentence), slices.Clone(p.record), nil
+	case draw < 9:
+		negation := damage.Negate(p.record, p.sentence)
+		for _, t := range p.record {
+			switch at := slices.Index(negation.Sentence, t.Value); {
+			// People's own denials seldom reach far, as in "is not for children and near the river".
+			case at < 0 && !negation.Whole, at >= 0 && negation.Denied[at] && (t.Value == t.Entity || !slices.Contains(negation.Denied[max(at-reach, 0):at], false)):
+				unsure = append(unsure, t)
+			case at < 0, negation.Denied[at]:
+				no = append(no, t)
+			}
+		}
+		return negation.Sentence, no, unsure
+	case draw < 14:
+		s, no = damage.Swap(p.record, p.sentence)
+	case draw < 42:
+		if misplaced, guest, host, ok := e.misplace(p); ok {
+			return misplaced, corpus.Record{guest, host}, nil
+		}
+	}
+	return s, no, nil
 }

@@ -1,10 +1,12 @@
 package extractor
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/probe"
 	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 	"github.com/ctrltext/ctrltext/nn"
 )
@@ -91,10 +93,11 @@ func (x *extractor) examples(in corpus.Instance) (cases []judge.Case) {
 			}
 			q := judge.Question{Places: []int{place}, Label: none, Weight: noneWeight}
 			if len(types) > 0 {
-				if len(types) != count(in.Sentence, value) {
+				places := in.Sentence.Places(value)
+				if len(types) != len(places) {
 					continue
 				}
-				q.Label, q.Weight = x.types.ID(types[count(in.Sentence[:place], value)]), 1
+				q.Label, q.Weight = x.types.ID(types[slices.Index(places, place)]), 1
 			}
 			c.Questions = append(c.Questions, q)
 		}
@@ -105,11 +108,30 @@ func (x *extractor) examples(in corpus.Instance) (cases []judge.Case) {
 	return cases
 }
 
-func count(s corpus.Sentence, token string) (n int) {
-	for _, t := range s {
-		if t == token {
-			n++
+// lessons returns the examples of a pair and, now and then, those of a damaged copy, whose numbers
+// state nothing. Otherwise a list of values or a denial would get full credit.
+func (x *extractor) lessons(in corpus.Instance, damage *probe.Maker, rng *rand.Rand) []judge.Case {
+	cases, damaged := x.examples(in), in
+	switch rng.IntN(16) {
+	case 0:
+		damaged.Sentence = damage.List(in.Record, in.Sentence)
+		return append(cases, unstated(x.examples(damaged), func(int) bool { return true })...)
+	case 1, 2:
+		negation := damage.Negate(in.Record, in.Sentence)
+		damaged.Sentence = negation.Sentence
+		return append(cases, unstated(x.examples(damaged), func(place int) bool { return negation.Denied[place] })...)
+	}
+	return cases
+}
+
+// unstated takes the labels off some numbers.
+func unstated(cases []judge.Case, isUnstated func(place int) bool) []judge.Case {
+	for _, c := range cases {
+		for i, q := range c.Questions {
+			if isUnstated(q.Places[0]) {
+				c.Questions[i].Label = none
+			}
 		}
 	}
-	return n
+	return cases
 }

@@ -7,9 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/probe"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 	"github.com/ctrltext/ctrltext/models/train"
@@ -31,7 +33,7 @@ func recall(sum []float64) float64    { return experiments.Percent(sum[recalledS
 // Metric yields precision and recall.
 var Metric = experiments.Metric{
 	Name:    "extractor",
-	Version: 1,
+	Version: 2,
 	Scores: []experiments.Score{
 		{
 			Name: "precision", Title: "Precision", Aspect: experiments.Content, Selects: true, Value: precision,
@@ -90,11 +92,11 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 	if err != nil {
 		return nil, err
 	}
-	batches := train.NewShuffle(numeric, batch, 1)
+	batches, damage, rng := train.NewShuffle(numeric, batch, 1), probe.From(data, probe.ForTraining), rand.New(rand.NewPCG(1, 0))
 	x.Trained, err = x.reader.Prepare(ctx, res, judge.Data{
 		Draw: func(update int) (cases []judge.Case) {
 			for _, in := range batches.Batch(update) {
-				cases = append(cases, x.examples(in)...)
+				cases = append(cases, x.lessons(in, damage, rng)...)
 			}
 			return cases
 		},
@@ -133,7 +135,7 @@ func (x *extractor) Score(ctx context.Context, instances []corpus.Instance, outp
 			return nil, err
 		}
 		for i, r := range readings {
-			v := x.compare(x.tuples(chunk[i], r, labels), given[i].Input)
+			v := x.compare(x.facts(chunk[i], r, labels), given[i].Input)
 			if judge.Overlong(chunk[i]) { // It got each fact wrong, so that it lowers precision too.
 				v.Stats[foundStat] = v.Stats[wantedStat]
 			}
@@ -143,40 +145,51 @@ func (x *extractor) Score(ctx context.Context, instances []corpus.Instance, outp
 	return verdicts, nil
 }
 
-// tuples reads the facts of a sentence from the labels of its mentions.
-func (x *extractor) tuples(s corpus.Sentence, r reading, labels [][]int) (found corpus.Record) {
+// facts reads those of a sentence, each once, from the labels of its mentions.
+func (x *extractor) facts(s corpus.Sentence, r reading, labels [][]int) (found []experiments.Finding) {
 	for m, subject := range r.mentions {
 		for n, place := range r.numbers {
-			if label := labels[m][n]; label != none {
-				found = append(found, corpus.Tuple{Type: x.types.Token(label), Value: s[place], Entity: subject.name})
+			if labels[m][n] == none {
+				continue
 			}
+			t := corpus.Tuple{Type: x.types.Token(labels[m][n]), Value: s[place], Entity: subject.name}
+			at := x.find(found, t)
+			if at < 0 {
+				at, found = len(found), append(found, experiments.Finding{Tuple: t})
+			}
+			found[at].Places = append(found[at].Places, place)
 		}
 	}
-	return x.entities.numeric(found)
+	return found
 }
 
-func (x *extractor) compare(found corpus.Record, in corpus.Input) experiments.Verdict {
+func (x *extractor) find(facts []experiments.Finding, t corpus.Tuple) int {
+	return slices.IndexFunc(facts, func(f experiments.Finding) bool { return x.entities.matches(t, f.Tuple) })
+}
+
+func (x *extractor) compare(found []experiments.Finding, in corpus.Input) experiments.Verdict {
 	wanted := x.entities.numeric(in.Record)
 	v := experiments.Verdict{Stats: make([]float64, stats)}
 	v.Stats[foundStat], v.Stats[wantedStat] = float64(len(found)), float64(len(wanted))
 	for _, t := range wanted {
-		kind := experiments.Missing
-		if x.entities.holds(found, t) {
-			kind = experiments.Stated
+		f := experiments.Finding{Kind: experiments.Missing, Tuple: t}
+		if at := x.find(found, t); at >= 0 {
+			f.Kind, f.Places = experiments.Stated, found[at].Places
 			v.Stats[recalledStat]++
 		}
-		v.Findings = append(v.Findings, experiments.Finding{Kind: kind, Tuple: t})
+		v.Findings = append(v.Findings, f)
 	}
-	for _, t := range found {
-		switch {
-		case x.entities.holds(wanted, t):
+	for _, f := range found {
+		if x.entities.holds(wanted, f.Tuple) {
 			v.Stats[rightStat]++
-		// A number kept from the reference is stale, even if its subject was replaced.
-		case slices.ContainsFunc(in.ReferenceRecord, func(old corpus.Tuple) bool { return old.Type == t.Type && old.Value == t.Value }):
-			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Stale, Tuple: t})
-		default:
-			v.Findings = append(v.Findings, experiments.Finding{Kind: experiments.Wrong, Tuple: t})
+			continue
 		}
+		f.Kind = experiments.Wrong
+		// A number kept from the reference is stale, even if its subject was replaced.
+		if slices.ContainsFunc(in.ReferenceRecord, func(old corpus.Tuple) bool { return old.Type == f.Tuple.Type && old.Value == f.Tuple.Value }) {
+			f.Kind = experiments.Stale
+		}
+		v.Findings = append(v.Findings, f)
 	}
 	return v
 }

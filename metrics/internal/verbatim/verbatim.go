@@ -2,8 +2,6 @@
 package verbatim
 
 import (
-	"slices"
-
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/internal/scorer"
@@ -27,8 +25,8 @@ func findValues(in corpus.Instance, output corpus.Sentence) experiments.Verdict 
 	findings := make([]experiments.Finding, len(in.Record))
 	stated := 0.0
 	for i, t := range in.Record {
-		findings[i] = experiments.Finding{Kind: experiments.Missing, Tuple: t}
-		if slices.Contains(output, t.Value) {
+		findings[i] = experiments.Finding{Kind: experiments.Missing, Tuple: t, Places: output.Places(t.Value)}
+		if findings[i].Places != nil {
 			findings[i].Kind = experiments.Stated
 			stated++
 		}
