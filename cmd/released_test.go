@@ -18,6 +18,9 @@ func TestIdentitiesAreThoseOfTheRelease(t *testing.T) {
 	keys := map[string]bool{}
 	for _, name := range []string{"sample", "formalization-sample"} {
 		catalog := builtinCatalog()
+		for i := range catalog.Metrics {
+			catalog.Metrics[i].Version = 1 // A new judge chooses other checkpoints, and the changelog says so.
+		}
 		s, err := spec.Load(name, catalog, "seeds=1")
 		if err != nil {
 			t.Fatal(err)

@@ -129,6 +129,7 @@ func TestScripts(t *testing.T) {
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("HF_HUB_OFFLINE", "1")
 			env.Setenv("CTRLTEXT_MIRROR", filepath.Join(env.WorkDir, "empty"))
 			env.Setenv("SLURM_CONF", os.Getenv("SLURM_CONF"))
 			env.Setenv("GOGC", os.Getenv("GOGC"))

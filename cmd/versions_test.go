@@ -38,7 +38,7 @@ func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 	if os.Getenv("GODEBUG") != plainCPU {
 		self := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$",
 			fmt.Sprint("-test.v=", testing.Verbose()), fmt.Sprint("-update=", *update))
-		self.Env = append(os.Environ(), "GODEBUG="+plainCPU)
+		self.Env = append(os.Environ(), "GODEBUG="+plainCPU, "HOME="+t.TempDir(), "XDG_CACHE_HOME=", "CTRLTEXT_MIRROR="+t.TempDir())
 		output, err := self.CombinedOutput()
 		if t.Logf("%s", output); err != nil {
 			t.Fatal(err)
@@ -48,7 +48,7 @@ func TestBehaviourChangesOnlyWithTheVersion(t *testing.T) {
 	catalog := builtinCatalog()
 	for _, metric := range catalog.Metrics {
 		t.Run(metric.Name, func(t *testing.T) {
-			checkFingerprint(t, filepath.Join("testdata", "versions", "metrics", metric.Name+".txt"), metric.Version, metricFingerprint(t, metric))
+			checkFingerprint(t, filepath.Join("testdata", "versions", "metrics", metric.Name+".txt"), metric.Version, metricFingerprint(t, metricstest.Tiny(t, metric)))
 		})
 	}
 	for _, method := range catalog.Methods {
@@ -108,7 +108,7 @@ func metricFingerprint(t *testing.T, metric experiments.Metric) string {
 		return slices.Values([]int{0, 1, 2})
 	}
 	usualOn := func(source datasets.Source) bool { return slices.Contains(source.Metrics, metric.Scores[0].Name) }
-	isUsual := slices.ContainsFunc(datasets.Builtin(), usualOn)
+	isUsual := slices.ContainsFunc(datasets.Builtin(), func(source datasets.Source) bool { return source.Generated && usualOn(source) })
 	for _, source := range datasets.Builtin() {
 		if !source.Generated || metric.Needs.Check(source.Info) != nil || isUsual && !usualOn(source) {
 			continue

@@ -21,6 +21,7 @@ import (
 	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/models/pretrained/pretrainedtest"
 )
 
 var withoutMake = strings.NewReplacer("make reproduce SPEC=", "ctrltext run ", "make reproduce", "ctrltext run reproduce")
@@ -98,6 +99,7 @@ func newReader(t *testing.T) reader {
 	python, err := filepath.Abs("../python")
 	t.Setenv("PYTHONPATH", python)
 	t.Setenv("PYTHONPYCACHEPREFIX", t.TempDir())
+	pretrainedtest.Offline(t)
 	t.Setenv("HOME", r.dir)
 	t.Setenv("XDG_CACHE_HOME", filepath.Join(r.dir, "cache"))
 	t.Setenv(download.MirrorVariable, filepath.Join(r.dir, "empty"))

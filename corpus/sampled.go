@@ -9,7 +9,7 @@ import (
 // Draw returns n instances of a split, in their order, and the same ones every time. They are
 // drawn at random because neighbouring instances share their game or restaurant. A larger draw holds a smaller one.
 func Draw[T any](split []T, n int) []T {
-	chosen := rand.New(rand.NewPCG(1, 2)).Perm(len(split))[:min(len(split), n)]
+	chosen := Order(len(split), 1)[:min(len(split), n)]
 	slices.Sort(chosen)
 	sample := make([]T, len(chosen))
 	for i, position := range chosen {
@@ -17,6 +17,9 @@ func Draw[T any](split []T, n int) []T {
 	}
 	return sample
 }
+
+// Order shuffles the positions of a split. A [Draw] takes the first for seed 1, so a study with that seed rates sentences that costly judges have read.
+func Order(size int, seed uint64) []int { return rand.New(rand.NewPCG(seed, 2)).Perm(size) }
 
 // Sampled returns the dataset with a [Draw] of n test instances, which keep their ids.
 // That is d itself if n is 0, or it has no more than n.

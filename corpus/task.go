@@ -27,6 +27,14 @@ func (t Task) Metrics() []string {
 	return []string{"bleu", "input_bleu"}
 }
 
+// Judged adds to some scores those of the task's pretrained judges. Generated data goes without, so that it needs no download.
+func (t Task) Judged(scores ...string) []string {
+	if t == Describe {
+		return slices.Concat(scores, []string{"grounded", "fluency"})
+	}
+	return slices.Concat(scores, []string{"similarity", "grounded", "fluency"})
+}
+
 // ReferenceTitle is what people call the task's Input.Reference.
 func (t Task) ReferenceTitle() string {
 	if t == Describe {

@@ -22,6 +22,11 @@ type Metric struct {
 	// the training pairs alone, and keeps the result in res.Dir. That folder is
 	// cached by name, version and training pairs, and is locked during the call.
 	Prepare func(ctx context.Context, data *corpus.Dataset, res Resources) (Scorer, error)
+	// General says that Prepare keeps nothing of the dataset in its folder, so that all datasets share one.
+	General bool
+	// Sample, unless it is 0, limits a costly metric to that many test instances, the same for all systems.
+	// Value must then be a mean over sentences.
+	Sample int
 	// Probeable is as for a [Method].
 	Probeable bool
 	// Close, unless it is nil, ends what the scorers have kept running. It is called once a spec's work is over.

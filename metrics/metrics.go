@@ -7,9 +7,12 @@ import (
 	"github.com/ctrltext/ctrltext/metrics/internal/chrf"
 	"github.com/ctrltext/ctrltext/metrics/internal/classifier"
 	"github.com/ctrltext/ctrltext/metrics/internal/extractor"
+	"github.com/ctrltext/ctrltext/metrics/internal/fluency"
 	"github.com/ctrltext/ctrltext/metrics/internal/formality"
+	"github.com/ctrltext/ctrltext/metrics/internal/grounded"
 	"github.com/ctrltext/ctrltext/metrics/internal/perplexity"
 	"github.com/ctrltext/ctrltext/metrics/internal/sari"
+	"github.com/ctrltext/ctrltext/metrics/internal/similarity"
 	"github.com/ctrltext/ctrltext/metrics/internal/style"
 	"github.com/ctrltext/ctrltext/metrics/internal/verbatim"
 )
@@ -19,9 +22,12 @@ func All() []experiments.Metric {
 	return []experiments.Metric{
 		extractor.Metric,
 		classifier.Metric,
+		grounded.On(grounded.NLI),
+		similarity.On(similarity.MiniLM),
 		style.BLEU,
 		style.BLEUReleased,
 		verbatim.Metric,
+		fluency.On(fluency.DistilBERT, fluency.InEnglish),
 		perplexity.Metric,
 		formality.Readability,
 		formality.Relatedness,

@@ -46,6 +46,9 @@ func newCell(row runlog.Row, column runlog.Column, figures []spec.Figure) Cell {
 			c.Lack = lacks[worst]
 		}
 	}
+	if len(runs) == 0 && slices.ContainsFunc(row.Runs, func(run *runlog.Run) bool { return lacksMetric(run, column.Metric) }) {
+		c.Planned, c.Lack = 0, unavailable
+	}
 	if c.N = len(runs); c.N > 0 {
 		c.Estimate = statistics.Summarize(runs)
 		c.Rise = riseOf(row, score, c.Mean)
@@ -62,6 +65,12 @@ func Published(figures []spec.Figure, system, score string) *spec.Figure {
 	return &figures[i]
 }
 
+const unavailable = "unavailable"
+
+func lacksMetric(run *runlog.Run, metric string) bool {
+	return slices.ContainsFunc(run.Lacks, func(l runlog.Lack) bool { return l.Metric == metric })
+}
+
 // lacks lists the reasons for a missing score, the one most worth telling first.
 var lacks = []string{string(runlog.Failed), string(runlog.Stale), string(runlog.Interrupted), string(runlog.Running), "pending"}
 
@@ -76,7 +85,7 @@ func lackOf(run *runlog.Run) string {
 	}
 }
 
-// Applies is false where a score means nothing for a system.
+// Applies is false where a score means nothing for a system, or its judge could not be had.
 func (c Cell) Applies() bool { return c.Planned > 0 }
 
 // Text is the score, or the reason why there is none.

@@ -52,7 +52,7 @@ func (r Report) Progress() string {
 	for _, t := range r.Tables {
 		for _, row := range t.Rows {
 			for _, run := range row.Runs {
-				if planned++; row.isScored(run) {
+				if planned++; row.IsScored(run) {
 					scored++
 				}
 			}

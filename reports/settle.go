@@ -126,7 +126,7 @@ func (r Report) Begun(specSeeds []uint64) (all []spec.Seeding) {
 			more, unfinished := spec.Seeding{Dataset: t.Dataset, System: row.System}, false
 			for _, run := range row.Runs {
 				if run.Seed != nil && !slices.Contains(specSeeds, *run.Seed) {
-					more.Seeds, unfinished = append(more.Seeds, *run.Seed), unfinished || !row.isScored(run)
+					more.Seeds, unfinished = append(more.Seeds, *run.Seed), unfinished || !row.IsScored(run)
 				}
 			}
 			if unfinished {

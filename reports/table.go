@@ -21,7 +21,7 @@ type Table struct {
 	Columns        []runlog.Column
 	Rows           []Row
 	Judges         []runlog.Judge
-	// Failures says which runs failed or are stale, and why.
+	// Failures says which runs failed or are stale, and which metrics could not be had, and why.
 	Failures []string
 
 	Hash      string
@@ -56,6 +56,7 @@ func newTable(logged runlog.Table) Table {
 		t.Rows, t.Failures = append(t.Rows, row), append(t.Failures, trialFailures(source)...)
 	}
 	t.foldTwins()
+	t.Failures = append(t.Failures, lacking(logged.Rows)...)
 	for i := range t.Columns {
 		t.setDecimals(i)
 		t.markBest(i)
@@ -206,14 +207,15 @@ func (r Row) HasPublished() bool {
 // its scores. It is nil if none has.
 func (r Row) Shown() *runlog.Run {
 	for _, run := range r.Runs {
-		if r.isScored(run) {
+		if r.IsScored(run) {
 			return run
 		}
 	}
 	return nil
 }
 
-func (r Row) isScored(run *runlog.Run) bool {
+// IsScored says whether a run of the row has all its scores.
+func (r Row) IsScored(run *runlog.Run) bool {
 	return len(run.Scores) == len(Filter(r.Cells, Cell.Applies))
 }
 
@@ -239,19 +241,4 @@ func (t Table) Scores() Grid {
 		}
 	}
 	return g
-}
-
-// Audits states the accuracy of each judge that has measured it.
-func (t Table) Audits() []string {
-	var audits []string
-	for _, judge := range t.Judges {
-		var checks []string
-		for _, check := range judge.Audit {
-			checks = append(checks, fmt.Sprintf("%s %.1f", check.Name, check.Value))
-		}
-		if len(checks) > 0 {
-			audits = append(audits, fmt.Sprintf("Judge %s, on the test split: %s.", judge.Metric, strings.Join(checks, ", ")))
-		}
-	}
-	return audits
 }

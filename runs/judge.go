@@ -20,12 +20,17 @@ type Judge struct {
 	dir    string // in the cache
 	kept   string // a log's own copy of it
 	scorer experiments.Scorer
+	// lack says which file the metric cannot have. Its column is then left empty, and nothing fails.
+	lack error
 }
 
 // NewJudge returns a judge that keeps what it learns under the cache folder.
 func NewJudge(metric experiments.Metric, data *corpus.Dataset, cache string) *Judge {
 	// Judges learn from the training pairs alone, so datasets that differ in anything else share them.
-	name := fmt.Sprintf("%s-v%d-%.20s", url.PathEscape(metric.Name), metric.Version, data.TrainHash)
+	name := fmt.Sprintf("%s-v%d", url.PathEscape(metric.Name), metric.Version)
+	if !metric.General {
+		name += fmt.Sprintf("-%.20s", data.TrainHash)
+	}
 	return &Judge{metric: metric, data: data, dir: filepath.Join(cache, "judges", name)}
 }
 
@@ -68,7 +73,9 @@ func (j *Judge) prepare(ctx context.Context, dir string, res experiments.Resourc
 	return seal(dir) // This tells estimates and Slurm jobs that the training is behind us.
 }
 
-func (j *Judge) signature() string {
+func (j *Judge) signature() string { return j.signatureOn(j.data.Test, j.metric.Sample) }
+
+func (j *Judge) signatureOn(instances []corpus.Instance, sample int) string {
 	settings := j.scorer.Signature()
 	if settings != "" {
 		settings += "|"
@@ -76,20 +83,61 @@ func (j *Judge) signature() string {
 	if j.data != j.data.Whole() {
 		settings += fmt.Sprintf("test_sample:%d|", len(j.data.Test))
 	}
+	if 0 < sample && sample < len(instances) {
+		settings += fmt.Sprintf("sample:%d|", sample)
+	}
 	return fmt.Sprintf("%s|version:%d|%sdata:%.8s", j.metric.Name, j.metric.Version, settings, j.data.Hash)
 }
 
-func (j *Judge) logged() runlog.Judge {
-	logged := runlog.Judge{Metric: j.metric.Name, Signature: j.signature()}
+// Checks returns what the judge has measured of its own accuracy.
+func (j *Judge) Checks() []experiments.Check {
 	if audited, ok := j.scorer.(experiments.Audited); ok {
-		logged.Audit = audited.Audit()
+		return audited.Audit()
 	}
-	return logged
+	return nil
 }
 
-// Assess scores a system's outputs.
+func (j *Judge) logged(ctx context.Context) runlog.Judge {
+	return runlog.Judge{Metric: j.metric.Name, Signature: j.signature(), Audit: j.Checks(), Probes: j.audit(ctx)}
+}
+
+// Assess scores a system's outputs, or the metric's sample of them. The others' statistics are then zeros.
 func (j *Judge) Assess(ctx context.Context, read Reading) (runlog.Assessment, error) {
-	a := runlog.Assessment{Signature: j.signature(), Scores: map[string]float64{}}
+	n := len(read.instances)
+	if j.metric.Sample == 0 || n <= j.metric.Sample || n != len(read.written) {
+		return j.AssessAll(ctx, read)
+	}
+	positions := slices.Sorted(slices.Values(corpus.Order(n, 1)[:j.metric.Sample]))
+	a, err := j.AssessAll(ctx, Read(read.method, read.data, at(read.instances, positions), at(read.written, positions)))
+	if err != nil {
+		return a, err
+	}
+	verdicts := slices.Repeat([]experiments.Verdict{{Stats: make([]float64, len(a.Verdicts[0].Stats))}}, n)
+	for i, position := range positions {
+		verdicts[position] = a.Verdicts[i]
+	}
+	if a.Tokens != nil {
+		_, a.Tokens = read.For(j.scorer)
+	}
+	a.Signature, a.Verdicts, a.Sample = j.signatureOn(read.instances, j.metric.Sample), verdicts, positions
+	return a, nil
+}
+
+// at returns the items at some positions, or all if there are none.
+func at[T any](items []T, positions []int) []T {
+	if positions == nil {
+		return items
+	}
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = items[position]
+	}
+	return picked
+}
+
+// AssessAll scores every output.
+func (j *Judge) AssessAll(ctx context.Context, read Reading) (runlog.Assessment, error) {
+	a := runlog.Assessment{Signature: j.signatureOn(read.instances, 0), Scores: map[string]float64{}}
 	if len(read.written) != len(read.instances) || len(read.instances) == 0 {
 		return a, countError(len(read.written), len(read.instances))
 	}

@@ -75,7 +75,7 @@ func small(data *corpus.Dataset) *corpus.Dataset {
 
 // run measures nothing of a system that fails, and leaves it to the real run to say why.
 func (ps probes) run(ctx context.Context, r *run, dir string) (c runCosts) {
-	var clock probe
+	var clock stopwatch
 	a := Attempt{Entry: r.entry, Data: small(r.table.data), Resources: clock.resources(), Seed: 1}
 	if r.device() == experiments.CPU {
 		a.Precision = r.Precision
@@ -100,7 +100,7 @@ func (ps probes) run(ctx context.Context, r *run, dir string) (c runCosts) {
 }
 
 func probeJudge(ctx context.Context, j *Judge, dir string) judgeCosts {
-	var clock probe
+	var clock stopwatch
 	data := small(j.data)
 	judge := NewJudge(j.metric, data, dir)
 	prepare := clock.measure(func() error { return judge.Prepare(ctx, clock.resources()) })
@@ -111,21 +111,21 @@ func probeJudge(ctx context.Context, j *Judge, dir string) judgeCosts {
 	return judgeCosts{prepare.Time, score.Time / time.Duration(len(data.Test)) * time.Duration(len(j.data.Test))}
 }
 
-// A probe is a clock that cuts loops short, and moves on by the time that they would have taken.
-type probe struct {
+// A stopwatch cuts loops short, and moves on by the time that they would have taken.
+type stopwatch struct {
 	skipped time.Duration
 	peak    int64
 }
 
-func (p *probe) now() time.Time { return time.Now().Add(p.skipped) }
+func (p *stopwatch) now() time.Time { return time.Now().Add(p.skipped) }
 
-func (p *probe) resources() experiments.Resources {
+func (p *stopwatch) resources() experiments.Resources {
 	res := Alone(1)
 	res.Probe = p.count
 	return res
 }
 
-func (p *probe) count(n int) iter.Seq[int] {
+func (p *stopwatch) count(n int) iter.Seq[int] {
 	const untimed, least, enough = 2, 2, 50 * time.Millisecond // The first turns also allocate.
 	return func(yield func(int) bool) {
 		var start, began time.Time
@@ -145,7 +145,7 @@ func (p *probe) count(n int) iter.Seq[int] {
 	}
 }
 
-func (p *probe) measure(work func() error) Cost {
+func (p *stopwatch) measure(work func() error) Cost {
 	runtime.GC()
 	before, start := heapSize(), p.now()
 	p.peak = before

@@ -15,6 +15,7 @@ type Reading struct {
 	written   []corpus.Sentence
 	tokens    func() []corpus.Sentence
 	data      *corpus.Dataset
+	method    experiments.Method
 }
 
 // Read takes a method's outputs as it wrote them.
@@ -28,7 +29,7 @@ func Read(method experiments.Method, data *corpus.Dataset, instances []corpus.In
 			tokens[i] = reader.Read(instances[i], output)
 		}
 		return tokens
-	}), data}
+	}), data, method}
 }
 
 // For returns the instances and the outputs in the form that a scorer reads.

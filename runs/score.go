@@ -6,11 +6,13 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -19,7 +21,7 @@ import (
 // AddDetails works out each of a metric's scores on the bootstrap's test sets, on the
 // slices of a task, and on each sentence alone.
 func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Task, test []corpus.Instance) {
-	stats := a.Stats()
+	stats, test := at(a.Stats(), a.Sample), at(test, a.Sample)
 	resampled := statistics.Resample(bySubject(stats, task, test))
 	groups, sums := slice(stats, task, test)
 	a.Details = map[string]runlog.FullDetail{}
@@ -29,7 +31,15 @@ func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Ta
 		for i, value := range values(score, sums, all) {
 			d.Slices[i].Score = value
 		}
-		a.Details[score.Name] = runlog.FullDetail{Detail: d, Sentences: values(score, stats, all)}
+		sentences := values(score, stats, all)
+		if a.Sample != nil {
+			unread := slices.Repeat([]float64{math.NaN()}, len(a.Verdicts))
+			for i, position := range a.Sample {
+				unread[position] = sentences[i]
+			}
+			sentences = unread
+		}
+		a.Details[score.Name] = runlog.FullDetail{Detail: d, Sentences: sentences}
 	}
 }
 
@@ -79,14 +89,23 @@ func slice(stats [][]float64, task corpus.Task, test []corpus.Instance) (groups 
 	return groups, sums
 }
 
+// IsLack says whether a metric has only failed to get a file, and everything else can do without it.
+func IsLack(metric experiments.Metric, err error) bool {
+	return errors.Is(err, download.ErrUnavailable) && !slices.ContainsFunc(metric.Scores, func(s experiments.Score) bool { return s.Selects })
+}
+
 type prepareAction struct{ judge *Judge }
 
 func (a prepareAction) Do(ctx context.Context, w Worker) error {
 	start := time.Now()
-	if err := a.judge.prepareKept(ctx, w.in("")); err != nil {
+	err := a.judge.prepareKept(ctx, w.in(""))
+	if a.judge.lack = nil; IsLack(a.judge.metric, err) {
+		a.judge.lack = err
+		return nil
+	} else if err != nil {
 		return err
 	}
-	return w.Log.Add(ctx, runlog.Prepared{Judge: a.judge.logged(), Took: time.Since(start)})
+	return w.Log.Add(ctx, runlog.Prepared{Judge: a.judge.logged(ctx), Took: time.Since(start)})
 }
 
 func (prepareAction) Skip(context.Context, Store, error) error { return nil }
@@ -100,6 +119,9 @@ type scoreAction struct {
 }
 
 func (a scoreAction) Do(ctx context.Context, w Worker) error {
+	if a.judge.lack != nil {
+		return w.Log.Add(ctx, runlog.Unscored{Scoring: a.scoring, Cause: runlog.Unavailable + strings.TrimPrefix(a.judge.lack.Error(), download.ErrUnavailable.Error()+": ")})
+	}
 	stored, err := w.Log.ScoreNames(ctx, a.scoring, a.judge.signature())
 	lacks := func(s experiments.Score) bool { return !slices.Contains(stored, s.Name) }
 	if err != nil || !slices.ContainsFunc(a.judge.metric.Scores, lacks) {

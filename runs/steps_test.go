@@ -168,7 +168,12 @@ func TestTwoExecutorsDoNotRepeatWork(t *testing.T) {
 	l.fit = func(context.Context, *toy, *experiments.Env) error { fits.Add(1); return nil }
 	l.build = func(context.Context) error { builds.Add(1); return nil }
 	var scorings atomic.Int32
-	l.catalog.Metrics[2] = share(func(corpus.Instance, corpus.Sentence) bool { scorings.Add(1); return true }).metric(experiments.Score{Name: "long"})
+	l.catalog.Metrics[2] = share(func(_ corpus.Instance, s corpus.Sentence) bool {
+		if s[0] == "then" { // and so no sentence of the audit
+			scorings.Add(1)
+		}
+		return true
+	}).metric(experiments.Score{Name: "long"})
 	const systems = "{use: toy, with: {warmup: 1}}"
 	var group errgroup.Group
 	for _, tasks := range [][]*runs.Step{l.pending(systems), l.pending(systems)} {
@@ -177,7 +182,7 @@ func TestTwoExecutorsDoNotRepeatWork(t *testing.T) {
 		})
 	}
 	l.must(group.Wait())
-	l.equal([]int32{1, 1, 2 * 8}, []int32{fits.Load(), builds.Load(), scorings.Load()})
+	l.equal([]int32{1, 1, 8}, []int32{fits.Load(), builds.Load(), scorings.Load()})
 }
 
 func TestHeldWorkIsLeftForLast(t *testing.T) {

@@ -48,6 +48,9 @@ func Builtin() []Source {
 	answered.Unanswered, answered.Metrics = false, slices.Concat([]string{"bleu"}, formal.Metrics)
 	named := func(name, title, credit string, info corpus.Info, load loader) Source {
 		info.Name, info.Title, info.Credit, info.Generated = name, title, credit, credit == invented
+		if !info.Generated {
+			info.Metrics = info.Task.Judged(info.Metrics...)
+		}
 		return source(info, load)
 	}
 	return []Source{

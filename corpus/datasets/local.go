@@ -47,7 +47,7 @@ func Of(name string, f format.Folder) (*corpus.Dataset, error) {
 		err := describeRewriting(&info, f.Splits)
 		return corpus.New(info, train, dev, test), err
 	}
-	info.Metrics, info.Labels = metricsFor(train), folderLabels(f.Labels)
+	info.Metrics, info.Labels = corpus.Describe.Judged(metricsFor(train)...), folderLabels(f.Labels)
 	return checked(info, train, dev, test)
 }
 
@@ -76,7 +76,7 @@ func describeRewriting(info *corpus.Info, splits [3][]corpus.Instance) error {
 	}
 	info.HasLanguage, info.Unanswered, info.Unpaired = true, !answered[2], !answered[0]
 	// Each is left out where it does not apply.
-	info.Metrics = []string{"bleu", "sari", "chrf", "control_agreement", "input_bleu"}
+	info.Metrics = corpus.Rewrite.Judged("bleu", "sari", "chrf", "control_agreement", "input_bleu")
 	return nil
 }
 
@@ -85,7 +85,7 @@ const maxControls = 100
 // Supplied returns a plugin's dataset, which is held to the rules of a folder.
 func Supplied(info corpus.Info, load func(context.Context) (train, dev, test []corpus.Instance, err error)) Source {
 	if info.Title, info.HasLanguage = cmp.Or(info.Title, info.Name), false; info.Metrics == nil {
-		info.Metrics = info.Task.Metrics()
+		info.Metrics = info.Task.Judged(info.Task.Metrics()...)
 	}
 	return source(info, func(ctx context.Context, info corpus.Info, _ *download.Fetcher) (*corpus.Dataset, error) {
 		train, dev, test, err := load(ctx)

@@ -56,17 +56,24 @@ type contents struct {
 	lexicon        map[string]string
 }
 
-func unpack(ctx context.Context, f *download.Fetcher) (c contents, err error) {
-	for _, file := range englishFiles {
+func textsOf(ctx context.Context, f *download.Fetcher, files []download.File) (texts []string, _ error) {
+	for _, file := range files {
 		members, err := f.Unpack(ctx, file)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			if path.Ext(name) == ".txt" {
-				c.texts = append(c.texts, members[name])
+				texts = append(texts, members[name])
 			}
 		}
+	}
+	return texts, nil
+}
+
+func unpack(ctx context.Context, f *download.Fetcher) (c contents, err error) {
+	if c.texts, err = textsOf(ctx, f, englishFiles); err != nil {
+		return c, err
 	}
 	dictionary, err := f.Unpack(ctx, cmudictFile)
 	if err != nil {

@@ -125,13 +125,26 @@ func (m *Maker) invent(_ corpus.Record, y corpus.Sentence) corpus.Sentence {
 	return slices.Concat(words, invention, stop)
 }
 
-func (m *Maker) reverse(_ corpus.Record, y corpus.Sentence) corpus.Sentence {
-	places := where(y, func(i int) bool { return opposites[y[i]] != nil })
+// reverse turns round a result between two of the record's entities, or a word that is a value or a type in it.
+func (m *Maker) reverse(x corpus.Record, y corpus.Sentence) corpus.Sentence {
+	isNamed := func(token string) bool {
+		return slices.ContainsFunc(x, func(t corpus.Tuple) bool { return t.Entity == token })
+	}
+	opposite := func(i int) []string {
+		switch {
+		case len(x) == 0, slices.ContainsFunc(x, func(t corpus.Tuple) bool { return t.Value == y[i] || t.Type == y[i] }):
+			return slices.Concat(qualities[y[i]], results[y[i]])
+		case slices.ContainsFunc(y[:i], isNamed) && slices.ContainsFunc(y[i:], isNamed):
+			return results[y[i]]
+		}
+		return nil
+	}
+	places := where(y, func(i int) bool { return opposite(i) != nil })
 	if places == nil {
 		return nil
 	}
 	i := pick(m, places)
-	return slices.Concat(y[:i], m.words(opposites[y[i]]), y[i+1:])
+	return slices.Concat(y[:i], m.words(opposite(i)), y[i+1:])
 }
 
 // breakJoin goes from a word that leads into a phrase straight on to a later clause.

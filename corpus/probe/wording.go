@@ -10,7 +10,7 @@ type Wording struct {
 // No phrase is in both wordings, so an audit never asks what a judge was taught.
 var (
 	ForTraining = Wording{
-		separators:     []string{"", ","},
+		separators:     []string{"", ",", "", ",", "/", "and"},
 		afterAuxiliary: []string{"not", "not", "n't", "never"}, beforeVerb: []string{"never"},
 		beforePresent: []string{"does not", "does n't"}, beforePast: []string{"did not", "did n't"},
 	}
@@ -28,9 +28,11 @@ var (
 		". The mayor has praised this in a speech", ". A fire broke out there last winter", ". Millions have watched it on television",
 		", which earned a national award", ". The owner was once a dentist", ", despite a long dispute with the tax office", " since the flood of 1987",
 	}
-	opposites = map[string][]string{
+	// results and qualities have the opposites of some words.
+	results = map[string][]string{
 		"defeated": {"lost to", "fell to", "were beaten by"}, "beat": {"lost to", "fell to"}, "outscored": {"were outscored by"},
-		"won": {"lost"}, "lost": {"won"}, "victory": {"defeat"}, "loss": {"win"},
+	}
+	qualities = map[string][]string{
 		"high": {"low"}, "low": {"high"}, "cheap": {"expensive", "costly"}, "expensive": {"cheap"}, "near": {"far from"},
 		"good": {"bad", "poor"}, "poor": {"great", "superb"}, "excellent": {"terrible", "awful"},
 	}

@@ -2,19 +2,46 @@
 package metricstest
 
 import (
+	"context"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics"
+	"github.com/ctrltext/ctrltext/metrics/internal/fluency"
+	"github.com/ctrltext/ctrltext/metrics/internal/grounded"
+	"github.com/ctrltext/ctrltext/metrics/internal/rater"
+	"github.com/ctrltext/ctrltext/metrics/internal/similarity"
+	"github.com/ctrltext/ctrltext/models/pretrained"
+	"github.com/ctrltext/ctrltext/models/pretrained/pretrainedtest"
 )
 
 // Named returns a built-in metric.
 func Named(name string) experiments.Metric {
 	all := metrics.All()
 	return all[slices.IndexFunc(all, func(m experiments.Metric) bool { return m.Name == name })]
+}
+
+// Tiny returns a pretrained judge on a model that needs no download, and any other metric as it is.
+func Tiny(t testing.TB, m experiments.Metric) experiments.Metric {
+	const sentence = "the children were playing in a restaurant near the river ."
+	model := func() pretrained.Source { return pretrainedtest.BERT(t, strings.Fields(sentence)...) }
+	switch m.Name {
+	case "grounded":
+		return grounded.On(model())
+	case "similarity":
+		return similarity.On(model())
+	case "fluency":
+		teach := fluency.InEnglish
+		teach.Texts = func(context.Context) ([]string, []rater.Question, []float64, error) {
+			return []string{sentence}, []rater.Question{{Output: "river the"}}, []float64{0}, nil
+		}
+		return fluency.On(model(), teach)
+	}
+	return m
 }
 
 // NewScorer prepares a metric that keeps no files.

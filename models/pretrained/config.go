@@ -131,6 +131,8 @@ func readConfig(dir string) (Config, error) {
 	switch _, known := activations[activation]; {
 	case c.words == "":
 		return c, fmt.Errorf("its model_type is %q, which is none of bert, distilbert, roberta and gpt2", f.Type)
+	case c.Shape.Width%max(c.Shape.Heads, 1) != 0:
+		return c, fmt.Errorf("its %d heads cannot share a width of %d", c.Shape.Heads, c.Shape.Width)
 	case !known:
 		return c, fmt.Errorf("its activation %q is not supported", activation)
 	case cmp.Or(f.PositionKind, "absolute") != "absolute":

@@ -11,15 +11,15 @@ type Pass struct {
 	Graph *nn.Graph
 	// Tokens is the current batch.
 	Tokens nn.Tokens
+	Model  *Model
 
-	model                       *Model
 	lower                       *nn.Graph
 	positions, segments, firsts nn.Tokens
 }
 
 // NewPass returns a pass on the engine that all passes of the model share.
 func (m *Model) NewPass(e *kernel.Engine) *Pass {
-	return &Pass{Graph: nn.NewGraph(e), model: m, lower: nn.NewGraph(e)}
+	return &Pass{Graph: nn.NewGraph(e), Model: m, lower: nn.NewGraph(e)}
 }
 
 // States has a row for each token.
@@ -30,7 +30,7 @@ func (p *Pass) Firsts() *nn.Node { return p.states(&p.firsts) }
 
 // states drops the rows that are not wanted as soon as no other row can see them.
 func (p *Pass) states(wanted *nn.Tokens) *nn.Node {
-	m := p.model
+	m := p.Model
 	g := byLayer(m, 0, p.lower, p.Graph)
 	x := nn.Sum(g, m.wordIDs.Apply(g, &p.Tokens), m.positionIDs.Apply(g, &p.positions))
 	if m.segmentIDs != nil {
@@ -55,10 +55,10 @@ func (p *Pass) states(wanted *nn.Tokens) *nn.Node {
 // Logits has a row for each sequence, and a column for each of the model's Labels. It must have some.
 func (p *Pass) Logits() *nn.Node {
 	activate := nn.Tanh
-	if p.model.Type == "distilbert" {
+	if p.Model.Type == "distilbert" {
 		activate = nn.Rectify
 	}
-	return p.model.classify.Apply(p.Graph, activate(p.Graph, p.model.pool.Apply(p.Graph, p.Firsts())))
+	return p.Model.classify.Apply(p.Graph, activate(p.Graph, p.Model.pool.Apply(p.Graph, p.Firsts())))
 }
 
 // Feed sets the batch, and runs the frozen layers on it. No sequence may be empty.
@@ -71,10 +71,10 @@ func (p *Pass) Feed(batch ...Encoding) error {
 		p.Tokens.Add(e.IDs...)
 		for i := range e.IDs {
 			segment := 0
-			if i >= e.First && p.model.segmentCount > 1 {
+			if i >= e.First && p.Model.segmentCount > 1 {
 				segment = 1
 			}
-			p.positions.Add(p.model.firstPosition + i)
+			p.positions.Add(p.Model.firstPosition + i)
 			p.segments.Add(segment)
 		}
 	}

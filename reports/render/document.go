@@ -61,6 +61,10 @@ func (r Report) writeAll(d document) {
 		writeGrids(d, t.Scores(), t.Selection(), t.Training())
 		d.print(t.Failures...)
 		d.print(t.Origins()...)
+		if probes := t.Probes(); len(probes.Lines) > 0 {
+			d.grid(probes)
+			d.print(reports.ProbesNote)
+		}
 		d.print(t.Audits()...)
 		d.verbatim(signatures(t.Judges)...)
 	}

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -38,8 +39,14 @@ func (s survey) addAgreement(ctx context.Context, log *runlog.Log, p *Panel) err
 		if err != nil {
 			return err
 		}
-		if merits != nil && !column.NeedsControl {
-			g.AddFields(reports.Plain(reports.Heading(column)), s.correlations(graded, merits), sameOrder(ordered, merits))
+		if merits == nil || column.NeedsControl {
+			continue
+		}
+		// A costly score has read only some of the sentences.
+		read := func(q runlog.Question) bool { return !math.IsNaN(merits(q, 0)) }
+		pairs := reports.Filter(ordered, func(p orderedPair) bool { return read(p.question) })
+		if sentences := reports.Filter(graded, read); (len(graded) == 0 || len(sentences) > 0) && (len(ordered) == 0 || len(pairs) > 0) {
+			g.AddFields(reports.Plain(reports.Heading(column)), s.correlations(sentences, merits), sameOrder(pairs, merits))
 		}
 	}
 	p.add(g)

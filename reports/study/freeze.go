@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -104,7 +103,7 @@ func draw(ctx context.Context, log *runlog.Log, design spec.Study, sample runlog
 	if err != nil {
 		return nil, err
 	}
-	positions := rand.New(rand.NewPCG(design.Seed, 0)).Perm(size)[:min(size, design.Instances)]
+	positions := corpus.Order(size, design.Seed)[:min(size, design.Instances)]
 	slices.Sort(positions)
 	instances, err := log.InstancesAt(ctx, sample.Hash, positions)
 	if err != nil {

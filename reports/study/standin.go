@@ -5,21 +5,21 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/experiments/spec"
+	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-const standInNote = "Each test sentence of a system's first seed gets whole grades: 5 for full marks, and one less for each quarter, or part of one, that it falls short. " +
-	"Content and style are marked by their scores. Fluency has full marks from the median human sentence up, and none below the worst. " +
-	"The better of two sentences has the higher sum of grades. Ranges are 95% intervals over instances."
+const standInNote = "Each test sentence that all the judges have read gets a grade from 1 to 5 in each aspect. Grades are mean±sd over seeds. " +
+	"Of two sentences, the better has a sum of grades that is at least half a point higher, and each seed of one system meets each of the other. " +
+	"The lead is in that sum, and its interval allows for both the seeds and the sentences."
 
 // standIn fills Table 3's shape from the automatic judges.
 func standIn(ctx context.Context, log *runlog.Log, r reports.Report, design *spec.Study) (Evaluation, error) {
@@ -35,13 +35,15 @@ func standIn(ctx context.Context, log *runlog.Log, r reports.Report, design *spe
 		if len(systems) == 0 || t.Task != corpus.Describe { // Content is graded against a record.
 			continue
 		}
-		scores, err := t.SentenceScores(ctx, log)
-		if err != nil {
-			return v, err
+		seeds := map[string][]sentenceScores{}
+		for _, system := range append(systems, spec.Human) {
+			var err error
+			if seeds[system], err = scoresBySeed(ctx, log, t, system); err != nil {
+				return v, err
+			}
 		}
-		t := gradedTable{t}
-		if graders := t.graders(scores); len(graders) > 0 {
-			v.Panels = append(v.Panels, t.standInPanel(systems, design.Ours, graders, scores))
+		if graders := gradersOf(t, seeds[spec.Human]); len(graders) > 0 {
+			v.Panels = append(v.Panels, standInPanel(t, systems, design.Ours, graders, seeds))
 		}
 	}
 	if len(v.Panels) == 0 {
@@ -50,113 +52,102 @@ func standIn(ctx context.Context, log *runlog.Log, r reports.Report, design *spe
 	return v, nil
 }
 
-type gradedTable struct{ reports.Table }
+// sentenceScores are one run's, by column and instance.
+type sentenceScores [][]float64
 
-// A grader grades sentences in one aspect, by the mean of some columns' marks.
-type grader struct {
-	title   string
-	columns []int
-	// mark turns a sentence's score in a column into a share of full marks.
-	mark func(column int, score float64) float64
-}
-
-// graders has an item for each aspect that can be graded. Each takes the scores of
-// the aspect's first metric, which is its judge.
-func (t gradedTable) graders(scores reports.SentenceScores) []grader {
-	var graders []grader
-	for a, aspect := range aspects {
-		columns := t.ColumnsOf(aspect)
-		if len(columns) == 0 {
-			continue
-		}
-		judge := t.Columns[columns[0]].Metric
-		g := grader{aspectTitles[a], slices.DeleteFunc(columns, func(c int) bool { return t.Columns[c].Metric != judge }), t.percentMark}
-		if aspect == experiments.Fluency {
-			human := t.RowIndex(spec.Human)
-			if human < 0 || scores[human] == nil {
-				continue
+func scoresBySeed(ctx context.Context, log *runlog.Log, t reports.Table, system string) (seeds []sentenceScores, _ error) {
+	row, _ := t.Row(system)
+	for _, run := range reports.Filter(row.Runs, row.IsScored) {
+		scores := make(sentenceScores, len(t.Columns))
+		for c, column := range t.Columns {
+			var err error
+			if scores[c], err = log.SentenceScores(ctx, run.ID, column); err != nil {
+				return nil, err
 			}
-			g.mark = t.markAmong(scores[human])
 		}
-		graders = append(graders, g)
+		seeds = append(seeds, scores)
 	}
-	return graders
+	return seeds, nil
 }
 
-// percentMark is for scores from 0 to 100.
-func (t gradedTable) percentMark(column int, score float64) float64 {
-	if t.Columns[column].LowerIsBetter {
-		score = 100 - score
-	}
-	return min(max(score/100, 0), 1)
-}
-
-// markAmong is for scores on no fixed scale. The mark is twice the share of the
-// human sentences that are no better.
-func (t gradedTable) markAmong(human [][]float64) func(column int, score float64) float64 {
-	merits := make([][]float64, len(human))
-	for c, scores := range human {
-		for _, score := range scores {
-			merits[c] = append(merits[c], reports.Merit(t.Columns[c], score))
-		}
-		slices.Sort(merits[c])
-	}
-	return func(c int, score float64) float64 {
-		noBetter := sort.Search(len(merits[c]), func(i int) bool { return merits[c][i] > reports.Merit(t.Columns[c], score) })
-		return min(1, 2*float64(noBetter)/float64(len(merits[c])))
-	}
-}
-
-// grades grades each sentence of a row, given its scores by column.
-func (g grader) grades(scores [][]float64) []float64 {
-	const slack = 1e-4 // for scores that the log has rounded to float32
-	if scores == nil {
-		return nil
-	}
-	grades := make([]float64, len(scores[0]))
-	for i := range grades {
-		sum := 0.0
-		for _, c := range g.columns {
-			sum += g.mark(c, scores[c][i])
-		}
-		grades[i] = 1 + math.Floor(4*sum/float64(len(g.columns))+slack)
-	}
-	return grades
-}
-
-func (t gradedTable) standInPanel(systems []string, ours string, graders []grader, scores reports.SentenceScores) Panel {
+func standInPanel(t reports.Table, systems []string, ours string, graders []grader, seeds map[string][]sentenceScores) Panel {
 	top := reports.Grid{Header: []string{"Graded automatically"}, TextWidths: []int{reports.LabelWidth}}
 	var sources []string
 	for _, g := range graders {
-		var titles []string
-		for _, c := range g.columns {
-			titles = append(titles, t.Columns[c].Title)
-		}
-		top.Header, sources = append(top.Header, g.title), append(sources, fmt.Sprintf("%s is from %s.", g.title, strings.Join(titles, " and ")))
+		top.Header, sources = append(top.Header, g.title), append(sources, g.source(t))
 	}
-	totals := map[string][]float64{} // of each sentence's grades, by system
+	totals, sentences := map[string][][]float64{}, 0 // by system, seed and instance
 	for _, system := range systems {
-		fields := reports.Plain(t.Marked(system))
-		for _, g := range graders {
-			grades := g.grades(scores[t.RowIndex(system)])
-			if fields = append(fields, gradeField(grades)); totals[system] == nil {
-				totals[system] = grades
-			} else {
-				floats.Add(totals[system], grades)
+		means := make([][]float64, len(graders))
+		for _, scores := range seeds[system] {
+			grades := gradesOf(graders, scores)
+			if grades == nil {
+				continue
 			}
+			total := make([]float64, len(grades[0]))
+			for g := range graders {
+				means[g] = append(means[g], stat.Mean(grades[g], nil))
+				floats.Add(total, grades[g])
+			}
+			totals[system], sentences = append(totals[system], total), len(total)
+		}
+		fields := reports.Plain(t.Marked(system))
+		for _, bySeed := range means {
+			fields = append(fields, seedField(bySeed))
 		}
 		top.AddFields(fields)
 	}
-	bottom := reports.Grid{Header: append([]string{t.Marked(ours) + " against (automatic)"}, voteHeader("Better", "Same", "Worse")...), TextWidths: []int{reports.LabelWidth}}
-	for _, other := range opponents(ours, systems) {
-		votes := make([]vote, min(len(totals[ours]), len(totals[other]))) // none while either is unscored
-		for i := range votes {
-			votes[i] = voteOf(totals[ours][i] - totals[other][i])
-		}
-		bottom.AddFields(reports.Plain(t.Marked(other)), voteFields(votes))
+	bottom := reports.Grid{
+		Header:     []string{t.Marked(ours) + " against (automatic)", "Better, %", "Same, %", "Worse, %", "Lead [95% interval]"},
+		TextWidths: []int{reports.LabelWidth},
 	}
-	p := Panel{Title: t.Title, Notes: []string{strings.Join(sources, " ")}}
+	for _, other := range opponents(ours, systems) {
+		bottom.AddFields(reports.Plain(t.Marked(other)), contest(totals[ours], totals[other]))
+	}
+	p := Panel{Title: t.Title, Notes: []string{fmt.Sprintf("%s These are %d sentences of each seed.", strings.Join(sources, " "), sentences)}}
 	p.add(top)
 	p.add(bottom)
 	return p
+}
+
+func seedField(means []float64) reports.Field {
+	switch len(means) {
+	case 0:
+		return reports.Field{Text: reports.None}
+	case 1:
+		return reports.Field{Text: fmt.Sprintf("%.2f", means[0])}
+	}
+	return reports.Field{Text: fmt.Sprintf("%.2f±%.2f", stat.Mean(means, nil), stat.StdDev(means, nil))}
+}
+
+// contest compares the sums of grades of two systems, each by seed and instance.
+func contest(ours, theirs [][]float64) []reports.Field {
+	if len(ours) == 0 || len(theirs) == 0 {
+		return reports.Plain(reports.None, reports.None, reports.None, reports.None)
+	}
+	var leads []float64
+	for _, a := range ours {
+		for _, b := range theirs {
+			for i := range a {
+				leads = append(leads, math.Round(a[i]-b[i]))
+			}
+		}
+	}
+	var texts []string
+	for _, share := range voteOf(leads...) {
+		texts = append(texts, fmt.Sprintf("%.1f", 100*share))
+	}
+	d := statistics.Compare(estimate(theirs), estimate(ours))
+	return reports.Plain(append(texts, reports.Minus(fmt.Sprintf("%+.2f [%+.2f, %+.2f]", d.Change, d.Low, d.High)))...)
+}
+
+func estimate(seeds [][]float64) statistics.Estimate {
+	runs := make([]statistics.Run, len(seeds))
+	for s, totals := range seeds {
+		runs[s].Score = stat.Mean(totals, nil)
+		for _, sum := range statistics.Resample(slices.Collect(slices.Chunk(totals, 1))) {
+			runs[s].Resampled = append(runs[s].Resampled, sum[0]/float64(len(totals)))
+		}
+	}
+	return statistics.Summarize(runs)
 }

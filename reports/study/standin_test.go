@@ -1,27 +1,43 @@
 package study
 
 import (
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/ctrltext/ctrltext/experiments"
-	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
 func TestStandInGrades(t *testing.T) {
-	table := reports.Table{
-		Rows: []reports.Row{{Row: runlog.Row{System: spec.Human}}},
-		Columns: []runlog.Column{
-			{Aspect: experiments.Content, Metric: "judge"}, {Aspect: experiments.Content, Metric: "judge", LowerIsBetter: true},
-			{Aspect: experiments.Content, Metric: "another"}, {Aspect: experiments.Fluency, LowerIsBetter: true},
-		},
+	table := reports.Table{Columns: []runlog.Column{
+		{Aspect: experiments.Content, Metric: "judge"}, {Aspect: experiments.Content, Metric: "judge", LowerIsBetter: true},
+		{Aspect: experiments.Content, Metric: "another"}, {Aspect: experiments.Fluency, LowerIsBetter: true},
+		{Aspect: experiments.Content, Name: "grounded"}, {Aspect: experiments.Fluency, Name: "fluency"},
+	}}
+	nan := math.NaN()
+	scores := sentenceScores{{100, 100, 80, 0}, {0, 0, 30, 100}, {0, 0, 0, 0}, {2, 4, 8, 16}, {90, nan, 20, 90}, {40, nan, 100, 0}}
+	for _, c := range []struct {
+		human sentenceScores
+		want  [][]float64
+	}{
+		{sentenceScores{3: {9, 4, 1}, 4: {40, nan}, 5: {nan, 80}}, [][]float64{{5, 2.5, 1}, {3, 5, 1}}},
+		{sentenceScores{3: {9, 4, 1}, 5: nil}, [][]float64{{5, 5, 4, 1}, {5, 5, 3, 2}}}, // with no pretrained judges
+	} {
+		if diff := cmp.Diff(c.want, gradesOf(gradersOf(table, []sentenceScores{c.human}), scores), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+			t.Error(diff)
+		}
 	}
-	graders := gradedTable{table}.graders(reports.SentenceScores{{3: {8, 7, 6, 5, 4, 3, 2, 1}}})
-	scores := [][]float64{{100, 100, 80, 50, 0}, {0, 1, 30, 52, 100}, {0, 0, 0, 0, 0}, {0.5, 5, 5.5, 8, 900}}
-	if diff := cmp.Diff([][]float64{{5, 4, 4, 2, 1}, {5, 5, 4, 2, 1}}, [][]float64{graders[0].grades(scores), graders[1].grades(scores)}); diff != "" {
+}
+
+func TestStandInAllowsForSeeds(t *testing.T) {
+	all := func(total float64) []float64 { return slices.Repeat([]float64{total}, 50) }
+	got := contest([][]float64{all(12), all(9), all(10.3)}, [][]float64{all(10)})
+	if diff := cmp.Diff(reports.Plain("33.3", "33.3", "33.3", "+0.43 [−3.30, +4.17]"), got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -142,7 +142,7 @@ func (c Conformance) Metric(ctx context.Context, metric experiments.Metric) {
 	judge := runs.NewJudge(metric, data, c.Dir)
 	human := runs.Answers(data.Test)
 	assess := func(instances []corpus.Instance, outputs []corpus.Sentence) (runlog.Assessment, error) {
-		return judge.Assess(ctx, runs.Read(experiments.Method{Tokenized: true}, data, instances, outputs))
+		return judge.AssessAll(ctx, runs.Read(experiments.Method{Tokenized: true}, data, instances, outputs))
 	}
 	var verdicts []experiments.Verdict
 	scored := c.check("gives one verdict on each output", func() error {

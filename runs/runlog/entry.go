@@ -109,9 +109,10 @@ type Prepared struct {
 }
 
 func (p Prepared) write(b *batch) {
-	b.exec(`INSERT INTO judges VALUES (?, ?, ?, ?, (SELECT coalesce(max(turn), 0) + 1 FROM judges))
-		ON CONFLICT DO UPDATE SET seconds = max(seconds, excluded.seconds), turn = excluded.turn`,
-		p.Judge.Signature, p.Judge.Metric, asJSON(&p.Judge.Audit), p.Took.Seconds())
+	b.exec(`INSERT INTO judges VALUES (?, ?, ?, ?, (SELECT coalesce(max(turn), 0) + 1 FROM judges), ?)
+		ON CONFLICT DO UPDATE SET seconds = max(seconds, excluded.seconds), turn = excluded.turn,
+			audit = coalesce(nullif(excluded.audit, 'null'), audit), probes = coalesce(nullif(excluded.probes, 'null'), probes)`,
+		p.Judge.Signature, p.Judge.Metric, asJSON(&p.Judge.Audit), p.Took.Seconds(), asJSON(&p.Judge.Probes))
 }
 
 // Scored returns the entry of an assessment, with its per-sentence verdicts. They must be finite.
@@ -145,6 +146,9 @@ func (s scored) write(b *batch) {
 			s.Run, s.Metric, s.Version, s.Signature, name, value, asJSON(&d.Slices), asFloats(&d.Resampled), asFloats(&d.Sentences))
 	}
 }
+
+// Unavailable starts the Cause of a metric that could not have a file, which is no failure of the run.
+const Unavailable = "unavailable: "
 
 // Unscored says why a finished run has no assessment.
 type Unscored struct {

@@ -248,8 +248,13 @@ func (r tableReader) failures(ctx context.Context) error {
 	return r.log.each(ctx, `SELECT run, metric, version, error FROM scorings WHERE error != '' AND run`+ofTable, r.key,
 		[]any{&s.Run, &s.Metric, &s.Version, &cause},
 		func() {
-			if slices.ContainsFunc(r.table.Columns, func(c Column) bool { return c.Metric == s.Metric && c.Version == s.Version }) {
-				run := r.run(s.Run)
+			if !slices.ContainsFunc(r.table.Columns, func(c Column) bool { return c.Metric == s.Metric && c.Version == s.Version }) {
+				return
+			}
+			run := r.run(s.Run)
+			if lack, ok := strings.CutPrefix(cause, Unavailable); ok {
+				run.Lacks = append(run.Lacks, Lack{s.Metric, lack})
+			} else {
 				run.Errors = append(run.Errors, s.Metric+": "+cause)
 			}
 		})
@@ -258,9 +263,9 @@ func (r tableReader) failures(ctx context.Context) error {
 func (r tableReader) judges(ctx context.Context) error {
 	var j Judge
 	return r.log.each(ctx, `
-		SELECT metric, signature, audit FROM judges
+		SELECT metric, signature, audit, probes FROM judges
 		WHERE signature IN (SELECT signature FROM results WHERE experiment = ? AND dataset = ?) ORDER BY signature`, r.key,
-		[]any{&j.Metric, &j.Signature, asJSON(&j.Audit)}, func() { r.table.Judges = append(r.table.Judges, j) })
+		[]any{&j.Metric, &j.Signature, asJSON(&j.Audit), asJSON(&j.Probes)}, func() { r.table.Judges = append(r.table.Judges, j) })
 }
 
 func (r tableReader) dev(ctx context.Context) error {

@@ -69,7 +69,7 @@ func reopenedState(t *testing.T, dir string) State {
 
 func TestWhatIsSavedIsReadBack(t *testing.T) {
 	l, ctx := newLog(t), t.Context()
-	judge := Judge{"extractor", "sig", []experiments.Check{{Name: "accuracy", Value: 94}}}
+	judge := Judge{Metric: "extractor", Signature: "sig", Audit: []experiments.Check{{Name: "accuracy", Value: 94}}}
 	scoring := Scoring{"r1", "extractor", 2}
 	curve := []Point{{FromDev, Overall, 10, 42}}
 	verdicts := []experiments.Verdict{

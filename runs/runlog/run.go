@@ -43,6 +43,7 @@ type Run struct {
 	Misfit, IsRead bool
 	// Errors says why the run, or the scoring of it, failed.
 	Errors  []string
+	Lacks   []Lack
 	Scores  map[string]float64
 	Details map[string]Detail // by score
 	// Dev is the overall dev score at each checkpoint of a finished run.
@@ -185,3 +186,6 @@ func (l *Log) timings(ctx context.Context) (map[Likeness]Timing, error) {
 		[]any{&like.Method, &like.Settings, &like.Data, &like.Precision, &like.Device, &like.Kernel, &t.Stage, &t.Fit, &t.Generate},
 		func() { timings[like] = t })
 }
+
+// A Lack says why a metric that could not have its files has not scored a run.
+type Lack struct{ Metric, Cause string }

@@ -19,6 +19,8 @@ type Assessment struct {
 	Signature string
 	Scores    map[string]float64
 	Verdicts  []experiments.Verdict
+	// Sample has the positions of the outputs that were scored, and is nil if all were.
+	Sample []int
 	// Tokens are the outputs as the metric read them. It is nil if that is how they were written, or if nothing was found in them.
 	Tokens []corpus.Sentence
 
@@ -30,6 +32,15 @@ type Judge struct {
 	Metric    string
 	Signature string
 	Audit     []experiments.Check
+	Probes    []Probed
+}
+
+// Probed counts the pairs in which a score ranks a human sentence above its damaged copy.
+type Probed struct {
+	Probe   string `json:"probe"`
+	Score   string `json:"score"`
+	Pairs   int    `json:"pairs"`
+	Noticed int    `json:"noticed"`
 }
 
 // ScoreNames lists the scores that are stored for a scoring, by the judge with a signature.

@@ -11,7 +11,7 @@ type Standing struct {
 	State                       State
 	// Error says why the run, or a scoring of it, failed, or why it is stale.
 	Error string
-	// Unscored counts the experiment's columns that the run has no score in.
+	// Unscored counts the experiment's columns that the run has no score in, and could have.
 	Unscored int
 }
 
@@ -21,6 +21,7 @@ func (l *Log) Standings(ctx context.Context) ([]Standing, error) {
 		s   Standing
 		all []Standing
 	)
+	const lacks = `(g.error LIKE '` + Unavailable + `%')`
 	err := l.each(ctx, `
 		WITH wanted AS MATERIALIZED (
 			SELECT * FROM (
@@ -29,7 +30,8 @@ func (l *Log) Standings(ctx context.Context) ([]Standing, error) {
 				FROM experiment_datasets, json_each(columns))
 			LEFT JOIN column_judges USING (experiment, dataset, metric, version))
 		SELECT e.experiment, e.dataset, system, seed, id, work, stage, `+stateColumn+`,
-			coalesce(nullif(changed, ''), nullif(disputed, ''), max(g.metric || ': ' || nullif(g.error, '')), r.error), count(w.name) - count(s.name)
+			coalesce(nullif(changed, ''), nullif(disputed, ''), max(g.metric || ': ' || nullif(g.error, '')) FILTER (WHERE NOT `+lacks+`), r.error),
+			count(w.name) FILTER (WHERE s.name IS NULL AND `+lacks+` IS NOT TRUE)
 		FROM experiment_runs e
 		JOIN experiment_datasets d USING (experiment, dataset)
 		JOIN runs r ON r.id = e.run

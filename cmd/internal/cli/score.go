@@ -64,10 +64,12 @@ func (a Program) scoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			scores := scored{columns: columns, inputs: inputs, misfit: text.Misfit(inputs, outputs)}
-			if scores.byMetric, err = assess(ctx, stderr, spec.MetricsOf(columns), data, runs.Read(outside, data, instances, outputs)); err != nil {
+			scores := scored{inputs: inputs, misfit: text.Misfit(inputs, outputs)}
+			a := assessor{stderr: stderr, data: data, all: perSentence, optional: len(metrics) == 0}
+			if scores.byMetric, err = a.assess(ctx, spec.MetricsOf(columns), runs.Read(outside, data, instances, outputs)); err != nil {
 				return err
 			}
+			scores.columns = slices.DeleteFunc(columns, func(c spec.Column) bool { return scores.byMetric[c.Metric.Name].Scores == nil })
 			if scores.misfit {
 				fmt.Fprintf(stderr, "warning: in %s, the %s\n", file.Name, text.MisfitNote)
 			}
@@ -136,22 +138,35 @@ func nameOf(path string) string {
 	return path
 }
 
+type assessor struct {
+	stderr io.Writer
+	data   *corpus.Dataset
+	// all overrides a costly metric's sample, and optional leaves out a metric whose files cannot be had.
+	all, optional bool
+}
+
 // assess applies metrics one after another, each with all the cores.
-func assess(ctx context.Context, stderr io.Writer, metrics []experiments.Metric, data *corpus.Dataset, outputs runs.Reading) (map[string]runlog.Assessment, error) {
+func (a assessor) assess(ctx context.Context, metrics []experiments.Metric, outputs runs.Reading) (map[string]runlog.Assessment, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return nil, err
 	}
-	display := progress.New(stderr)
+	display := progress.New(a.stderr)
 	defer display.Close()
 	byMetric := map[string]runlog.Assessment{}
 	for _, metric := range metrics {
-		judge, label := runs.NewJudge(metric, data, cache), "prepare "+metric.Name
+		judge, label := runs.NewJudge(metric, a.data, cache), "prepare "+metric.Name
 		res := runs.Alone(runtime.GOMAXPROCS(0))
 		res.Progress = func(done float64) { display.Set(label, done) }
 		err := judge.Prepare(ctx, res)
 		display.Remove(label)
-		if err == nil {
+		switch {
+		case a.optional && runs.IsLack(metric, err):
+			_, err = fmt.Fprintf(a.stderr, "warning: %s is left out: %v\n", metric.Name, err)
+		case err != nil:
+		case a.all:
+			byMetric[metric.Name], err = judge.AssessAll(ctx, outputs)
+		default:
 			byMetric[metric.Name], err = judge.Assess(ctx, outputs)
 		}
 		if err != nil {

@@ -38,7 +38,7 @@ type Data struct {
 
 // Prepare loads the weights from res.Dir, or trains them and leaves them there.
 func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, on Data) (t Trained, err error) {
-	if t, err = r.weights(ctx, res, on); err != nil {
+	if t.Hash, err = Learn(res.Dir, r.params, func() error { return r.train(ctx, res, on.Draw) }); err != nil {
 		return t, err
 	}
 	path := filepath.Join(res.Dir, fmt.Sprintf("audit-%.20s.json", on.Audited))
@@ -52,36 +52,37 @@ func (r *Reader) Prepare(ctx context.Context, res experiments.Resources, on Data
 	return t, cmp.Or(err, whole.WriteFile(path, data, 0o666))
 }
 
-func (r *Reader) weights(ctx context.Context, res experiments.Resources, on Data) (t Trained, err error) {
-	weights, summary := filepath.Join(res.Dir, "judge.safetensors"), filepath.Join(res.Dir, "judge.json")
+// Learn loads a judge's weights from a folder, or else trains them and leaves them there. It returns their hash.
+func Learn(dir string, params *nn.Params, training func() error) (string, error) {
+	var t Trained
+	weights, summary := filepath.Join(dir, "judge.safetensors"), filepath.Join(dir, "judge.json")
 	data, err := os.ReadFile(summary)
 	if !errors.Is(err, fs.ErrNotExist) {
-		if err = cmp.Or(err, train.Load(weights, r.params.Tensors())); err == nil && (json.Unmarshal(data, &t) != nil || t.Hash != r.hash()) {
+		if err = cmp.Or(err, train.Load(weights, params.Tensors())); err == nil && (json.Unmarshal(data, &t) != nil || t.Hash != hash(params)) {
 			err = whole.Damaged{Path: weights}
 		}
-		return t, err
+		return t.Hash, err
 	}
-
-	if err := r.train(ctx, res, on.Draw); err != nil {
-		return t, err
+	if err := training(); err != nil {
+		return "", err
 	}
-	t.Hash = r.hash()
+	t.Hash = hash(params)
 	if data, err = json.Marshal(t); err != nil {
-		return t, err
+		return "", err
 	}
-	if err := train.Save(weights, r.params.Tensors()); err != nil {
-		return t, err
+	if err := train.Save(weights, params.Tensors()); err != nil {
+		return "", err
 	}
 	// The summary comes after the weights, since it marks the judge as whole.
 	if err := whole.WriteFile(summary, data, 0o666); err != nil {
-		return t, err
+		return "", err
 	}
-	return t, os.Remove(filepath.Join(res.Dir, train.StateFile))
+	return t.Hash, os.Remove(filepath.Join(dir, train.StateFile))
 }
 
-func (r *Reader) hash() string {
+func hash(params *nn.Params) string {
 	h := sha256.New()
-	for _, t := range r.params.Tensors() {
+	for _, t := range params.Tensors() {
 		h.Write(t.Bytes())
 	}
 	return fmt.Sprintf("%.4x", h.Sum(nil))

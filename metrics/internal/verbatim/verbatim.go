@@ -10,7 +10,7 @@ import (
 // Metric is the share of the tuples of x whose value is a token of the output. It
 // misses paraphrases and credits a value in the wrong place, so it does not choose
 // checkpoints.
-var Metric = scorer.Metric(1,
+var Metric = scorer.Metric(2,
 	experiments.Score{
 		Name: "verbatim", Title: "Verbatim", Aspect: experiments.Content, Value: share,
 		Summary: "The share of the record's values that occur word for word, in any place.",

@@ -24,7 +24,7 @@ func TestVerbatim(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []experiments.Finding{{Kind: experiments.Stated, Tuple: x[0]}, {Kind: experiments.Missing, Tuple: x[1]}, {Kind: experiments.Missing, Tuple: x[2]}}
+	want := []experiments.Finding{{Kind: experiments.Stated, Tuple: x[0], Places: []int{0}}, {Kind: experiments.Missing, Tuple: x[1]}, {Kind: experiments.Missing, Tuple: x[2]}}
 	if diff := cmp.Diff(want, verdicts[0].Findings); diff != "" {
 		t.Error(diff)
 	}
