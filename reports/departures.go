@@ -41,3 +41,12 @@ func DepartureNotes(rows []Row) []string {
 	}
 	return notes
 }
+
+// Marks explains the signs and labels that stand beside the table's rows.
+func (t Table) Marks() []string { return marks(t.Rows) }
+
+// Marks explains the signs in the row's [Row.Label].
+func (r Row) Marks() []string {
+	signs := strings.Fields(strings.TrimPrefix(r.Label(), r.System))
+	return Filter(marks([]Row{r}), func(note string) bool { return slices.Contains(signs, strings.Fields(note)[0]) })
+}

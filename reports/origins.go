@@ -3,6 +3,7 @@ package reports
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -92,4 +93,17 @@ func (r Row) Settings() map[string]string {
 		settings[key] = string(value)
 	}
 	return settings
+}
+
+// Differences lists the settings in which some rows are not all alike.
+func Differences(rows []Row) []string {
+	var all []map[string]string
+	keys := map[string]string{}
+	for _, row := range rows {
+		all = append(all, row.Settings())
+		maps.Copy(keys, all[len(all)-1])
+	}
+	return Filter(slices.Sorted(maps.Keys(keys)), func(key string) bool {
+		return slices.ContainsFunc(all, func(settings map[string]string) bool { return settings[key] != all[0][key] })
+	})
 }

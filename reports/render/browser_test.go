@@ -14,7 +14,6 @@ import (
 // A browser has one tab, which all the tests share. It can resolve no host.
 type browser interface {
 	navigate(address string) error
-	back() error
 	evaluate(expression string) (string, error)
 	send(keys string) error
 	// point moves the mouse, and clicks some times.
@@ -109,7 +108,7 @@ func (b tab) await(condition string) {
 			return
 		}
 		if time.Now().After(deadline) {
-			b.Fatalf("it never held that %s; %v, %q", condition, err, b.complaints())
+			b.Fatalf("at %s it never held that %s; %v, %q", b.eval("location"), condition, err, b.complaints())
 		}
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"gonum.org/v1/gonum/stat"
 
@@ -33,7 +33,7 @@ func (t table) galleries() []gallery {
 	few := fmt.Sprintf("Means over seeds. Groups of fewer than %d instances are left out.", minSlice)
 	tradeOff := gallery{
 		Title: "Content against style", Large: true, Open: true, Plots: t.tradeOffs(),
-		Caption: "Bars are ± one sd over seeds. The dashed line is the Pareto front of the systems measured here.",
+		Caption: "Lines through a mark are ± one sd over seeds. The dashed line is the Pareto front: it joins the measured systems shown that no other beats in both scores.",
 	}
 	var sweeps []gallery
 	for _, s := range t.sweepsOf() {
@@ -42,25 +42,28 @@ func (t table) galleries() []gallery {
 	if len(sweeps) > 0 {
 		tradeOff.Caption += " Solid lines join the rows of one system, in the spec's order."
 	}
-	levelled, each := gallery{Title: "Agreement with the level asked for", Large: true}, gallery{Title: "Each score"}
+	levelled, each := gallery{Title: "Agreement with the level asked for", Large: true, Open: true},
+		gallery{Title: "Each score", Open: len(tradeOff.Plots) == 0} // It only repeats the table.
 	for c, column := range t.Columns {
 		g := &each
 		if column.NeedsControl {
 			g = &levelled
 		}
-		g.Open, g.Caption, g.Plots = true, "Lines are ± one sd over seeds.", append(g.Plots, t.bars(c))
+		g.Caption, g.Plots = "Lines are ± one sd over seeds.", append(g.Plots, t.bars(c))
 	}
 	all := slices.Concat([]gallery{levelled, tradeOff}, sweeps, []gallery{
 		each,
-		{Title: "Learning curves", Large: true, Open: true, Plots: []*plot{t.learningCurves()}, Caption: "One line for each seed. The dev score chooses the checkpoint."},
+		{Title: "Learning curves", Large: true, Open: true, Plots: []*plot{t.learningCurves()}, Caption: "One line for each seed. The dev score is measured during training on data apart from the test split, and a mark is the checkpoint that it chose."},
 	})
 	for _, trait := range t.Task.Traits() {
 		all = append(all, gallery{Title: trait.Title, Plots: t.slicePlots(trait), Caption: few})
 	}
 	for i := range all {
 		all[i].Plots = slices.DeleteFunc(all[i].Plots, (*plot).isEmpty)
-		if slices.ContainsFunc(all[i].Plots, func(p *plot) bool { return p.hasPublished }) {
-			all[i].Caption += " Hollow marks are published figures."
+		if slices.ContainsFunc(all[i].Plots, func(p *plot) bool {
+			return slices.ContainsFunc(p.marks, func(m mark) bool { return m.Published })
+		}) {
+			all[i].Caption += " Hollow marks are published figures, and were not measured here."
 		}
 	}
 	return slices.DeleteFunc(all, func(g gallery) bool { return len(g.Plots) == 0 })
@@ -83,104 +86,110 @@ func (t table) tradeOffs() []*plot {
 	return plots
 }
 
+// scoreTip has a line for each of some columns, with what one of a cell's methods makes of it.
+func (t table) scoreTip(name string, r row, text func(reports.Cell) string, columns ...int) string {
+	lines := []string{strings.TrimSpace(name + " " + r.Also())}
+	for _, c := range columns {
+		lines = append(lines, reports.Heading(t.Columns[c])+" "+text(r.Cells[c]))
+	}
+	return tip(lines...)
+}
+
+// measured is a row's mark in a plot of some columns.
+func (t table) measured(r row, where point, columns ...int) mark {
+	text := func(c reports.Cell) string { return strings.TrimSpace(c.Text() + " " + c.Shortfall()) }
+	return mark{Value: where, System: r.owner(), Tip: t.scoreTip(r.System, r, text, columns...)}
+}
+
+// published is the mark of its paper's figures.
+func (t table) published(r row, where point, columns ...int) mark {
+	return mark{Value: where, System: r.owner(), Published: true, Tip: t.scoreTip(r.System+", "+reports.PublishedLabel, r, reports.Cell.PublishedText, columns...)}
+}
+
 func (t table) tradeOff(xColumn, yColumn int) *plot {
-	p := newPlot(reports.Heading(t.Columns[yColumn]), axis{name: reports.Heading(t.Columns[xColumn])})
+	p := &plot{Title: reports.Heading(t.Columns[yColumn]), x: numbers(reports.Heading(t.Columns[xColumn]))}
 	for _, s := range t.sweepsOf() {
 		s.join(p, t, xColumn, yColumn)
 	}
-	var measured []point
-	for i, row := range t.Rows {
+	var rivals []mark
+	for _, row := range t.drawn() {
 		x, y := row.Cells[xColumn], row.Cells[yColumn]
+		if x.N > 0 && y.N > 0 {
+			m := t.measured(row, at(x.Mean, y.Mean), yColumn, xColumn)
+			m.Key, m.Label = row.System, row.System
+			if p.dot(m, row.Look, x.SD, y.SD); row.System != spec.Human {
+				rivals = append(rivals, m)
+			}
+		}
 		if x.Published != nil && y.Published != nil {
-			p.published(row.System, row.Look, at(x.Published.Mean, y.Published.Mean))
-		}
-		if x.N == 0 || y.N == 0 {
-			continue
-		}
-		where := at(x.Mean, y.Mean)
-		p.whisker(row.System, row.Look, where, x.SD, 0)
-		p.whisker(row.System, row.Look, where, 0, y.SD)
-		label, side := row.System, t.inward(xColumn, x.Mean)
-		if varied := row.variations(); len(varied) == 1 && i > 0 && t.Rows[i-1].Family == row.Family {
-			label, side = varied[0].value, "top" // The first point of a curve has named it.
-		}
-		p.dot(row.System, row.Look, where, label, side)
-		if row.System != spec.Human {
-			measured = append(measured, where)
+			m := t.published(row, at(x.Published.Mean, y.Published.Mean), yColumn, xColumn)
+			m.Key, m.Label = row.System, row.System+", "+reports.PublishedLabel
+			p.dot(m, row.Look, 0, 0)
 		}
 	}
-	if front := paretoFront(measured, t.Columns[xColumn], t.Columns[yColumn]); len(front) > 1 {
-		p.line("Pareto front", neutral, dashed, front)
-	}
+	p.paths = append(p.paths, front(rivals, t.Columns[xColumn], t.Columns[yColumn]))
 	return p
 }
 
-// inward returns the side of a score on which a chart of its column has more room.
-func (t table) inward(column int, score float64) string {
-	var left, right float64
-	for _, row := range t.Rows {
-		if c := row.Cells[column]; c.N > 0 {
-			left, right = max(left, score-c.Mean), max(right, c.Mean-score)
-		}
-	}
-	if left > right {
-		return "left"
-	}
-	return "right"
+// front lists the candidates for the Pareto front, from the best in x.
+func front(marks []mark, x, y runlog.Column) path {
+	slices.SortFunc(marks, func(a, b mark) int {
+		return cmp.Or(cmp.Compare(reports.Merit(x, b.Value[0]), reports.Merit(x, a.Value[0])), cmp.Compare(reports.Merit(y, b.Value[1]), reports.Merit(y, a.Value[1])))
+	})
+	line := through(marks, dashed)
+	line.Front = reports.Merit(y, 1)
+	return line
 }
 
-// paretoFront returns the points that no other matches in one score and beats in
-// the other, from the best in x.
-func paretoFront(points []point, x, y runlog.Column) []point {
-	var front []point
-	for _, p := range slices.SortedFunc(slices.Values(points), func(a, b point) int {
-		return cmp.Or(cmp.Compare(reports.Merit(x, b[0]), reports.Merit(x, a[0])), cmp.Compare(reports.Merit(y, b[1]), reports.Merit(y, a[1])))
-	}) {
-		if len(front) == 0 || reports.Merit(y, p[1]) > reports.Merit(y, front[len(front)-1][1]) {
-			front = append(front, p)
-		}
+func through(marks []mark, style opts.LineStyle) path {
+	line := path{Coords: []point{}, LineStyle: style}
+	for _, m := range marks {
+		line.Coords, line.Stops = append(line.Coords, m.Value), append(line.Stops, m.System)
 	}
-	return front
+	return line
 }
 
-// bars has a bar for each row that a score applies to.
+// bars has a line for each row that has a figure, since an empty one would pass for a zero.
 func (t table) bars(column int) *plot {
-	p := newPlot(reports.Heading(t.Columns[column]), axis{})
-	var systems []string
-	for _, row := range t.Rows {
-		cell, y := row.Cells[column], float64(len(systems))
-		if !cell.Applies() {
+	heading := reports.Heading(t.Columns[column])
+	p := &plot{Title: heading, x: numbers(heading)}
+	for _, row := range t.drawn() {
+		cell := row.Cells[column]
+		if cell.N == 0 && cell.Published == nil {
 			continue
 		}
-		systems = append(systems, row.System)
+		p.rows = append(p.rows, row.System)
 		if cell.N > 0 {
-			p.add(charts.SingleSeries{
-				Type: "bar", Name: row.System, Data: []point{at(cell.Mean, y)}, BarGap: "-100%",
-				ItemStyle: &opts.ItemStyle{Color: row.Look.Color, Opacity: opts.Float(0.4)},
-			})
-			p.whisker(row.System, row.Look, at(cell.Mean, y), cell.SD, 0)
+			m := t.measured(row, at(cell.Mean, 0), column)
+			p.dot(m, row.Look, cell.SD, 0)
+			p.bars = append(p.bars, p.marks[len(p.marks)-1])
 		}
 		if cell.Published != nil {
-			p.published(row.System, row.Look, at(cell.Published.Mean, y))
+			p.dot(t.published(row, at(cell.Published.Mean, 0), column), row.Look, 0, 0)
 		}
 	}
-	p.Rows = len(systems)
-	p.chart.XAxisList[0].Scale = nil // A bar starts at zero.
-	p.chart.YAxisList[0] = opts.YAxis{Type: "category", Data: systems, Inverse: opts.Bool(true)}
 	return p
+}
+
+// forest is the frame for changes in a score, which the page fills in with the systems that are compared.
+func forest(c runlog.Column) *plot {
+	return &plot{Title: reports.Heading(c), x: numbers("Change in " + reports.Heading(c)), rows: []string{}}
 }
 
 func (t table) learningCurves() *plot {
-	p := newPlot("Dev score↑", axis{name: "Update", whole: true})
-	for _, row := range t.Rows {
-		for _, run := range row.Runs {
-			var curve []point
+	p := &plot{Title: "Dev score↑", x: counts("Update")}
+	for _, row := range t.drawn() {
+		for i, run := range reports.Filter(row.Runs, func(r *runlog.Run) bool { return len(r.Dev) > 0 }) {
+			curve := path{System: row.System, LineStyle: solid(row.Look)}
 			for _, checkpoint := range run.Dev {
-				curve = append(curve, at(float64(checkpoint.Update), checkpoint.Value))
+				curve.Coords = append(curve.Coords, at(float64(checkpoint.Update), checkpoint.Value))
 			}
-			if len(curve) > 0 {
-				p.line(row.System, row.Look, solid, curve)
-			}
+			chosen := row.Learning[i]
+			p.paths = append(p.paths, curve)
+			p.dot(mark{
+				Value: at(float64(chosen.Chosen), chosen.Dev), System: row.System, Key: row.System,
+				Tip: tip(reports.RunName(row.System, run), fmt.Sprintf("Dev score %.1f at update %d", chosen.Dev, chosen.Chosen)),
+			}, row.Look, 0, 0)
 		}
 	}
 	return p
@@ -190,10 +199,16 @@ func (t table) learningCurves() *plot {
 func (t table) slicePlots(trait corpus.Trait) []*plot {
 	var plots []*plot
 	for _, c := range t.ColumnsOf(experiments.Content, experiments.Style) {
-		p := newPlot(reports.Heading(t.Columns[c]), axis{name: trait.Unit, whole: true})
-		for _, row := range t.Rows {
-			if means := row.sliceMeans(t.Columns[c].Name, trait.Name); len(means) > 1 {
-				p.line(row.System, row.Look, solid, means)
+		p := &plot{Title: reports.Heading(t.Columns[c]), x: counts(trait.Unit)}
+		for _, row := range t.drawn() {
+			means := row.sliceMeans(t.Columns[c].Name, trait.Name)
+			if len(means) < 2 {
+				continue
+			}
+			p.paths = append(p.paths, path{Coords: means, System: row.System, LineStyle: solid(row.Look)})
+			for _, where := range means {
+				lines := tip(row.System, p.Title+" "+row.Cells[c].Decimals.Text(where[1]), fmt.Sprintf("%s: %g", trait.Unit, where[0]))
+				p.dot(mark{Value: where, System: row.System, Key: row.System, Tip: lines}, row.Look, 0, 0)
 			}
 		}
 		plots = append(plots, p)

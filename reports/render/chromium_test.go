@@ -52,7 +52,6 @@ func startChromium() (browser, error) {
 func (c *chromium) navigate(address string) error {
 	return chromedp.Do(c.ctx, chromedp.Navigate(address))
 }
-func (c *chromium) back() error { return chromedp.Do(c.ctx, chromedp.NavigateBack()) }
 
 func (c *chromium) evaluate(expression string) (string, error) {
 	return chromedp.Run(c.ctx, chromedp.Evaluate[string](expression))

@@ -96,8 +96,6 @@ func (f *firefox) navigate(address string) error {
 	return f.do("Navigate", fmt.Sprintf(`{"url":%s}`, quoted(address)))
 }
 
-func (f *firefox) back() error { return f.do("Back", `{}`) }
-
 func (f *firefox) evaluate(expression string) (string, error) {
 	return f.call("ExecuteScript", fmt.Sprintf(`{"script":%s,"args":[]}`, quoted("return "+expression)))
 }

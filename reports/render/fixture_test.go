@@ -52,10 +52,10 @@ func (f *fixture) right(n int, dev ...float64) func(id string) {
 		var outputs []corpus.Sentence
 		for i, in := range f.data.Test {
 			text, v := "Ann had 7 points "+awkward, experiments.Verdict{Stats: []float64{0, 1}}
-			v.Findings = []experiments.Finding{{Kind: experiments.Missing, Tuple: in.Record[0]}, {Kind: experiments.Stale, Tuple: in.ReferenceRecord[0]}}
+			v.Findings = []experiments.Finding{{Kind: experiments.Missing, Tuple: in.Record[0]}, {Kind: experiments.Stale, Tuple: in.ReferenceRecord[0], Places: []int{2}}}
 			if i < n {
 				text, v.Stats[0] = "Ann had "+in.Record[0].Value+" points", 1
-				v.Findings = []experiments.Finding{{Kind: experiments.Stated, Tuple: in.Record[0]}}
+				v.Findings = []experiments.Finding{{Kind: experiments.Stated, Tuple: in.Record[0], Places: []int{2}}}
 			}
 			outputs, a.Verdicts = append(outputs, corpus.Fields(text)), append(a.Verdicts, v)
 		}
@@ -71,7 +71,7 @@ func (f *fixture) right(n int, dev ...float64) func(id string) {
 }
 
 func (f *fixture) add(row runlog.Row, settings string, fates ...func(id string)) {
-	row.Family = cmp.Or(row.Family, row.System)
+	row.Family, row.Summary = cmp.Or(row.Family, row.System), "A method."
 	for i, fate := range fates {
 		run := &runlog.Run{Precision: experiments.BFloat16, ID: fmt.Sprint(len(f.finish)), Method: "m", Device: experiments.CPU, Settings: []byte(settings)}
 		if !row.NeedsReferenceRecord {
@@ -94,6 +94,7 @@ func newFixture(t *testing.T, size int) *fixture {
 	for i := range size {
 		record := corpus.Record{{Type: "PTS", Value: fmt.Sprint(100 + i)}, {Type: "NAME", Value: "Ann"}}
 		f.data.Test = append(f.data.Test, corpus.Instance{Input: corpus.Input{
+			ID:     corpus.ID("test", i),
 			Record: record[:1+i%2], Reference: corpus.Fields("Bob had 7 points"), ReferenceRecord: corpus.Record{{Type: "PTS", Value: "7"}},
 		}})
 	}
@@ -101,6 +102,7 @@ func newFixture(t *testing.T, size int) *fixture {
 		f.table.Columns = append(f.table.Columns, runlog.Column{Name: name, Title: name, Metric: "judge", LowerIsBetter: name == "Perplexity"})
 	}
 	f.table.Columns[0].Aspect, f.table.Columns[2].Aspect = experiments.Content, experiments.Style
+	f.table.Columns[0].Summary = "What is stated."
 	return f
 }
 

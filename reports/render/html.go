@@ -30,10 +30,16 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"palette":        func() template.CSS { return template.CSS(palette.CSS) },
 	"js":             asset[template.JS],
 	"galleries":      table.galleries,
+	"drawn":          table.drawn,
 	"parts":          func(name string) []string { return strings.SplitAfter(name, "+") }, // where a narrow page may break it
+	"sheet":          newSheet,
+	"scores":         table.scores,
+	"leaders":        table.leaders,
 	"claimsNote":     func() string { return reports.ClaimsNote },
+	"probesNote":     func() string { return reports.ProbesNote },
 	"comparisonNote": func() string { return comparisonNote },
 	"settleNote":     func() string { return reports.SettleNote },
+	"latexSpellings": latexSpellings,
 }).ParseFS(assets, "page/*.html"))
 
 // asset returns one of our own files, to be inlined as it is.
@@ -52,17 +58,29 @@ func (r Report) WriteHTML(ctx context.Context, w io.Writer, log *runlog.Log, scr
 	}
 	tables, explorers := withLooks(r.Tables), make([]explorer, len(r.Tables))
 	for i, t := range tables {
-		if explorers[i], err = t.explore(ctx, log, maxOutputs/len(r.Tables)); err != nil {
+		if explorers[i], err = t.explore(ctx, log, len(r.Tables)); err != nil {
 			return err
 		}
 	}
-	return pages.ExecuteTemplate(w, "report.html", struct {
-		Report
-		Tables             []table
-		Explorers          []explorer
-		Script             template.JS
-		Address, Integrity string
-	}{r, tables, explorers, template.JS(script), ECharts.URL(), "sha256-" + base64.StdEncoding.EncodeToString(sum)})
+	return pages.ExecuteTemplate(w, "report.html", page{
+		Report: r, Tables: tables, Opening: r.opening(), Systems: systemTerms(r.Tables), Explorers: explorers, BlankPlot: &plot{},
+		Script: template.JS(script), Address: ECharts.URL(), Integrity: "sha256-" + base64.StdEncoding.EncodeToString(sum),
+	})
+}
+
+// A page is all that report.html shows.
+type page struct {
+	Report
+	Tables    []table
+	Opening   opening
+	Systems   []term
+	Explorers []explorer
+	// The scripts copy these for the tables and charts that they make.
+	BlankSheet sheet
+	BlankPlot  *plot
+	// Script is ECharts, or else Address and Integrity link it.
+	Script             template.JS
+	Address, Integrity string
 }
 
 // WriteIndex writes a page that links each experiment in the log, at NAME/index.html.

@@ -53,6 +53,18 @@ func escapeLaTeX(text string) string {
 	return escaped.String()
 }
 
+// latexSpellings has each character that needs no code point, for the page to copy its tables by.
+func latexSpellings() map[string]string {
+	spellings := map[string]string{" ": " "}
+	for r := '!'; r < 'ƀ'; r++ {
+		spellings[string(r)] = escapeLaTeX(string(r))
+	}
+	for r, symbol := range latexSymbols {
+		spellings[string(r)] = symbol
+	}
+	return spellings
+}
+
 func (l *latex) heading(level int, text string) {
 	fmt.Fprintf(&l.text, "\\%ssection*{%s}\n\n", strings.Repeat("sub", level-1), escapeLaTeX(text))
 }

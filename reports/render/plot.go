@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -19,8 +20,6 @@ type look struct{ Color, Shape string }
 var (
 	colors = []string{"#8b8f98", "#b8860b", "#9a6ad8", "#d9568f", "#a9714b", "#3b9fd9", "#2f6fe4", "#7fa82b", "#12a182", "#e8710a", "#dc3d43", "#1fa3b8", "#c04fc9"}
 	shapes = []string{"circle", "rect", "triangle", "diamond"}
-	// neutral is for what belongs to no system.
-	neutral = look{Color: colors[0]}
 )
 
 // A table is one whose rows have their looks.
@@ -54,103 +53,102 @@ func withLooks(all []reports.Table) (tables []table) {
 	return tables
 }
 
-// A point is an x and a y. On an axis of categories, a coordinate is an index.
+// drawn returns the rows that stand for themselves.
+func (t table) drawn() []row {
+	return reports.Filter(t.Rows, func(r row) bool { return r.SameAs == "" })
+}
+
+// owner names the row in the page's legend.
+func (r row) owner() string { return cmp.Or(r.SameAs, r.System) }
+
+// A point is an x and a y.
 type point [2]float64
 
 func at(x, y float64) point { return point{reports.Fine.Round(x), reports.Fine.Round(y)} }
 
-// A plot is one chart with two axes. Series are named after systems, which lets
-// the page's legend hide all of a system's marks at once.
-type plot struct {
-	Title string
-	// Rows, unless zero, is the number of horizontal bars to make room for.
-	Rows int
+// A mark is a point or a bar. The page drops it while its System is hidden.
+type mark struct {
+	Value  point  `json:"value"`
+	System string `json:"system"`
+	// Tip is shown to the pointer, Key in the chart's legend, and Label beside the mark.
+	Tip       string `json:"tip,omitempty"`
+	Key       string `json:"key,omitempty"`
+	Label     string `json:"tag,omitempty"`
+	Published bool   `json:"published,omitempty"`
 
-	chart        *charts.Scatter
-	hasPublished bool
+	Symbol    string         `json:"symbol,omitempty"`
+	ItemStyle opts.ItemStyle `json:"itemStyle"`
 }
 
-// An axis holds numbers, unless it has categories.
-type axis struct {
-	name       string
-	categories []string
-	whole      bool
-}
+// A path is a line. Its points belong to its System, or each to one of Stops.
+type path struct {
+	Coords []point  `json:"coords"`
+	System string   `json:"system,omitempty"`
+	Stops  []string `json:"stops,omitempty"`
+	// Front, unless zero, is the sign of a better y. The page then joins only the points that beat all before them.
+	Front float64 `json:"front,omitempty"`
 
-func (a axis) kind() string {
-	if a.categories != nil {
-		return "category"
-	}
-	return "value"
+	LineStyle opts.LineStyle `json:"lineStyle"`
 }
-
-func newPlot(title string, x axis) *plot {
-	chart := charts.NewScatter()
-	xAxis := opts.XAxis{Type: x.kind(), Name: x.name, NameLocation: "middle", NameGap: 26, Scale: opts.Bool(true)}
-	if x.whole {
-		xAxis.MinInterval = 1
-	}
-	chart.SetGlobalOptions(
-		charts.WithXAxisOpts(xAxis),
-		charts.WithYAxisOpts(opts.YAxis{Type: "value", Scale: opts.Bool(true)}),
-		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
-		charts.WithGridOpts(opts.Grid{Top: "18", Left: "6", Right: "16", Bottom: "28", ContainLabel: opts.Bool(true)}),
-		charts.WithAnimation(false),
-	)
-	if x.categories != nil {
-		chart.XAxisList[0].Data = x.categories
-	}
-	return &plot{Title: title, chart: chart}
-}
-
-func (p *plot) add(series charts.SingleSeries) {
-	p.chart.MultiSeries = append(p.chart.MultiSeries, series)
-}
-
-func (p *plot) isEmpty() bool { return len(p.chart.MultiSeries) == 0 }
 
 // The kinds of line. Error bars are faint, so that no one takes them for a curve.
-var (
-	solid  = opts.LineStyle{Width: 2}
-	dashed = opts.LineStyle{Width: 1.5, Type: "dashed"}
-	faint  = opts.LineStyle{Width: 1, Opacity: opts.Float(0.55)}
-)
-
-// line joins points, and marks each if the look has a shape.
-func (p *plot) line(name string, l look, style opts.LineStyle, points []point) {
-	p.add(charts.SingleSeries{
-		Type: "line", Name: name, Data: points, Color: l.Color, Symbol: cmp.Or(l.Shape, "none"), SymbolSize: 7, LineStyle: &style,
-	})
+func solid(l look) opts.LineStyle {
+	return opts.LineStyle{Color: l.Color, Width: 1.5, Opacity: opts.Float(1)}
+}
+func faint(l look) opts.LineStyle {
+	return opts.LineStyle{Color: l.Color, Width: 1, Opacity: opts.Float(0.6)}
 }
 
-// whisker draws an error bar through a point, unless it has no length.
-func (p *plot) whisker(name string, l look, centre point, dx, dy float64) {
-	if dx > 0 || dy > 0 {
-		p.line(name, look{Color: l.Color}, faint, []point{at(centre[0]-dx, centre[1]-dy), at(centre[0]+dx, centre[1]+dy)})
+var dashed = opts.LineStyle{Color: colors[0], Width: 1.5, Type: "dashed", Opacity: opts.Float(1)}
+
+// A plot is one chart with two axes. The page lays it out, since that depends on the
+// reader's screen and fonts, and on the systems that they hide.
+type plot struct {
+	Title string
+	x     opts.XAxis
+	// rows, unless nil, stand in for a y axis of numbers. A mark is in that of its system.
+	rows        []string
+	paths       []path
+	bars, marks []mark
+}
+
+func numbers(name string) opts.XAxis { return opts.XAxis{Type: "value", Name: name} }
+func counts(name string) opts.XAxis  { return opts.XAxis{Type: "value", Name: name, MinInterval: 1} }
+
+func (p *plot) isEmpty() bool { return len(p.marks) == 0 }
+
+// dot completes a mark with its look, and adds it with any error bars.
+func (p *plot) dot(m mark, l look, dx, dy float64) {
+	for _, d := range []point{{dx, 0}, {0, dy}} {
+		if x, y := m.Value[0], m.Value[1]; d != (point{}) {
+			p.paths = append(p.paths, path{Coords: []point{{x - d[0], y - d[1]}, {x + d[0], y + d[1]}}, System: m.System, LineStyle: faint(l)})
+		}
 	}
+	if m.Symbol, m.ItemStyle = l.Shape, (opts.ItemStyle{Color: l.Color}); m.Published {
+		m.ItemStyle = opts.ItemStyle{Color: "transparent", BorderColor: l.Color, BorderWidth: 1.5}
+	}
+	p.marks = append(p.marks, m)
 }
 
-// dot draws a point, with a label to one side.
-func (p *plot) dot(name string, l look, where point, label, side string) {
-	p.add(charts.SingleSeries{
-		Type: "scatter", Name: name, Data: []opts.ScatterData{{Name: label, Value: where}}, Symbol: l.Shape, SymbolSize: 11,
-		ItemStyle: &opts.ItemStyle{Color: l.Color, Opacity: opts.Float(1)},
-		Label:     &opts.Label{Show: opts.Bool(true), Position: side, Formatter: "{b}", Color: l.Color, FontSize: 11},
-	})
-}
+// tip lists a name and some lines below it.
+func tip(lines ...string) string { return strings.Join(lines, "\n") }
 
-// published draws a paper's figure, hollow.
-func (p *plot) published(name string, l look, where point) {
-	p.hasPublished = true
-	p.add(charts.SingleSeries{
-		Type: "scatter", Name: name, Data: []opts.ScatterData{{Name: "published", Value: where}}, Symbol: l.Shape, SymbolSize: 9,
-		ItemStyle: &opts.ItemStyle{Color: "transparent", BorderColor: l.Color, BorderWidth: 1.5},
-	})
-}
-
-// Options returns what ECharts draws. The library's own rendering does not escape
+// MarshalJSON gives what ECharts draws. The library's own rendering does not escape
 // names, so only its options are taken.
-func (p *plot) Options() (string, error) {
-	options, err := json.Marshal(p.chart.JSON())
-	return string(options), err
+func (p *plot) MarshalJSON() ([]byte, error) {
+	y := opts.YAxis{Type: "value", Name: p.Title}
+	if p.rows != nil {
+		y = opts.YAxis{Type: "category", Data: p.rows, Inverse: opts.Bool(true)}
+	}
+	chart := charts.NewScatter()
+	chart.SetGlobalOptions(
+		charts.WithXAxisOpts(p.x), charts.WithYAxisOpts(y),
+		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}), charts.WithAnimation(false),
+	)
+	chart.MultiSeries = charts.MultiSeries{
+		{Type: "lines", CoordSystem: "cartesian2d", Data: append([]path{}, p.paths...)},
+		{Type: "bar", Data: append([]mark{}, p.bars...), ItemStyle: &opts.ItemStyle{Opacity: opts.Float(0.35)}},
+		{Type: "scatter", Data: append([]mark{}, p.marks...), SymbolSize: 10, ItemStyle: &opts.ItemStyle{Opacity: opts.Float(1)}},
+	}
+	return json.Marshal(chart.JSON())
 }

@@ -124,6 +124,7 @@ func TestAnAnswerIsKeptUntilItIsSaved(t *testing.T) {
 	d.keys("45") // the rest of a second try
 	d.says("Saved")
 	d.holds("[2 4 5]")
+	d.equal("#count", "1 of 13 saved")
 
 	// The tab is closed on a correction that could not be saved.
 	d.fault.Store(&stopped)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,7 +47,7 @@ func contains(t *testing.T, text string, wants ...string) {
 
 func TestTextAndPageSayTheSame(t *testing.T) {
 	log, e := logged(t)
-	page := regexp.MustCompile(`(?s)<style>.*?</style>|<wbr>|<script.*`).ReplaceAllString(pageOf(t, log, e, nil), "")
+	page := regexp.MustCompile(`(?s)<style>.*?</style>|<wbr>|<template.*`).ReplaceAllString(pageOf(t, log, e, nil), "")
 	page = html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, " "))
 	for _, shown := range []string{written(t, summarize(e).Part("all").WriteText), page} {
 		contains(t, squeezed(shown),
@@ -137,14 +138,18 @@ func TestLaTeXCompiles(t *testing.T) {
 		t.Errorf("a character has no spelling: %s", study)
 	}
 	contains(t, source, `\toprule`, `\textbf{90.00$\pm$2.00}`, `=1+1 \textless{}/script\textgreater{}`, `50\% \& \_x\_`)
+	compile(t, source)
+}
+
+func compile(t *testing.T, source string) {
 	if _, err := exec.LookPath("pdflatex"); err != nil {
 		t.Skip("pdflatex is not installed; .ci/run shows how to get it")
 	}
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "report.tex"), []byte(source), 0o666))
-	compile := exec.CommandContext(t.Context(), "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex")
-	compile.Dir = dir
-	if out, err := compile.CombinedOutput(); err != nil {
+	run := exec.CommandContext(t.Context(), "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex")
+	run.Dir = dir
+	if out, err := run.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
@@ -216,7 +221,7 @@ func TestCompareRefusesOtherSignatures(t *testing.T) {
 	must(t, log.SaveExperiment(t.Context(), e), log.Add(t.Context(), runlog.Prepared{Judge: runlog.Judge{Metric: "judge", Signature: "retrained"}}),
 		log.Add(t.Context(), runlog.Scored(runlog.Scoring{Run: run.ID, Metric: "judge"}, runlog.Assessment{Signature: "retrained", Scores: run.Scores})))
 	var out strings.Builder
-	err := Compare(t.Context(), &out, log, Question{A: "other/rule", B: "net dim=5", Examples: 1})
+	err := Compare(t.Context(), &out, log, Question{Systems: []string{"other/rule", "net dim=5"}, Examples: 1})
 	if err == nil || strings.Contains(out.String(), "−20.00") {
 		t.Fatalf("got %s", &out)
 	}
@@ -229,36 +234,13 @@ func TestExamplesHoldTheWidestGaps(t *testing.T) {
 	if diff := cmp.Diff([]int{500, 999, 7}, widestGaps(a, b, 3)); diff != "" {
 		t.Error(diff)
 	}
-	chosen := choose(reports.SentenceScores{{a}, nil, {b}}, len(a), 12)
-	if random, ok := chosen[500]; !ok || random || len(chosen) != 12 {
-		t.Errorf("got %v", chosen)
-	}
 }
 
-func TestTheFirstMetricsFindingsWin(t *testing.T) {
-	found := func(kind experiments.FindingKind, value string) (f experiments.Finding) {
-		f.Kind, f.Tuple.Value = kind, value
-		return f
-	}
-	got := findings{}
-	got.add([]experiments.Finding{found(experiments.Missing, "3"), found(experiments.Wrong, "3")})
-	got.add([]experiments.Finding{found(experiments.Stated, "3"), found(experiments.Stated, "Ann")})
-	want := findings{experiments.Missing: {{1: "3"}}, experiments.Wrong: {{1: "3"}}, experiments.Stated: {{1: "Ann"}}}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestSweptRowsAreJoinedInOrder(t *testing.T) {
-	_, e := logged(t)
-	var curves [][]point
-	for _, series := range withLooks(summarize(e).Tables)[0].tradeOffs()[0].chart.MultiSeries {
-		if series.Name == "net" {
-			curves = append(curves, series.Data.([]point))
-		}
-	}
-	if diff := cmp.Diff([][]point{{{20, 20}, {80, 80}}}, curves); diff != "" {
-		t.Error(diff)
+func TestGapsBeyondThePagesRoomAreNotMadeUp(t *testing.T) {
+	e := explorer{Columns: make([]explorerColumn, 1), Changes: [][][]change{{}, {{{}}}, {{{}}, {{}}}}}
+	wanted := e.addGaps(reports.SentenceScores{{{1, 2, math.NaN()}}, {{1, 5, 9}}, {{0, 5, 9}}}, 4)
+	if diff := cmp.Diff([][]int{{1}, {1, 0}, {0}}, wanted); diff != "" || e.Changes[2][0][0].Gaps != nil {
+		t.Errorf("%s%v", diff, e.Changes)
 	}
 }
 
@@ -274,12 +256,11 @@ func TestOtherBuildsAndDevicesAreNamed(t *testing.T) {
 		"2 different builds", "Build v1: rule, transformer+copy+cover. Build v2: transformer+copy+cover. Run on the device cuda: short.")
 }
 
-func TestParetoFront(t *testing.T) {
-	points := []point{{1, 9}, {5, 5}, {4, 4}, {9, 1}, {5, 3}}
-	higher, lower := runlog.Column{}, runlog.Column{LowerIsBetter: true}
-	if diff := cmp.Diff([]point{{9, 1}, {5, 5}, {1, 9}}, paretoFront(points, higher, higher)) +
-		cmp.Diff([]point{{9, 1}}, paretoFront(points, higher, lower)); diff != "" {
-		t.Error(diff)
+func TestTheFrontStartsFromTheBestInX(t *testing.T) {
+	marks := []mark{{Value: point{1, 9}}, {Value: point{5, 5}}, {Value: point{9, 1}}, {Value: point{5, 3}}}
+	got := front(marks, runlog.Column{}, runlog.Column{LowerIsBetter: true})
+	if diff := cmp.Diff([]point{{9, 1}, {5, 3}, {5, 5}, {1, 9}}, got.Coords); diff != "" || got.Front != -1 {
+		t.Error(diff, got.Front)
 	}
 }
 

@@ -1,9 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/go-echarts/go-echarts/v2/opts"
 
 	"github.com/ctrltext/ctrltext/reports"
 )
@@ -77,11 +80,11 @@ func (s *sweep) add(index int, r row) {
 
 // gallery plots each score against the swept setting.
 func (s *sweep) gallery(t table) gallery {
-	g := gallery{Title: fmt.Sprintf("Sweep of %s in %s", s.key, s.family), Caption: "Bars are ± one sd over seeds.", Open: true}
+	g := gallery{Title: fmt.Sprintf("Sweep of %s in %s", s.key, s.family), Caption: "Lines through a mark are ± one sd over seeds.", Open: true}
 	if s.key == levelKey {
 		g.Title, g.Caption = "By "+levelKey, g.Caption+" Each line joins the levels of one system."
 	} else if len(s.lines) > 1 {
-		g.Caption += " Each line holds the other swept settings fixed, and has the mark of its first system."
+		g.Caption += " Each line holds the other swept settings fixed."
 	}
 	for c := range t.Columns {
 		g.Plots = append(g.Plots, s.plot(t, c))
@@ -89,21 +92,40 @@ func (s *sweep) gallery(t table) gallery {
 	return g
 }
 
+// axis spaces numbers by their size, or by their logarithm if they span a hundredfold. It returns the place of each value.
+func (s *sweep) axis() (opts.XAxis, []float64) {
+	var sizes, indices []float64
+	for i, value := range s.values {
+		if indices = append(indices, float64(i)); number(value) != nil {
+			sizes = append(sizes, *number(value))
+		}
+	}
+	switch {
+	case len(sizes) < len(s.values):
+		return opts.XAxis{Type: "category", Name: s.key, Data: s.values}, indices
+	case slices.Min(sizes) > 0 && slices.Max(sizes) >= 100*slices.Min(sizes):
+		return opts.XAxis{Type: "log", Name: s.key}, sizes
+	}
+	return numbers(s.key), sizes
+}
+
 func (s *sweep) plot(t table, column int) *plot {
-	p := newPlot(reports.Heading(t.Columns[column]), axis{name: s.key, categories: s.values})
+	x, places := s.axis()
+	p := &plot{Title: reports.Heading(t.Columns[column]), x: x}
 	for _, line := range s.lines {
 		l := t.Rows[line.stops[0].row].Look
-		var means []point
+		var marks []mark
 		for _, stop := range line.stops {
-			if cell := t.Rows[stop.row].Cells[column]; cell.N > 0 {
-				where := at(float64(stop.value), cell.Mean)
-				p.whisker(line.name, l, where, 0, cell.SD)
-				means = append(means, where)
+			row := t.Rows[stop.row]
+			if cell := row.Cells[column]; cell.N > 0 {
+				m := t.measured(row, point{places[stop.value], reports.Fine.Round(cell.Mean)}, column)
+				m.Key = line.name
+				p.dot(m, l, 0, cell.SD)
+				marks = append(marks, m)
 			}
 		}
-		if len(means) > 0 {
-			p.line(line.name, l, solid, means)
-		}
+		slices.SortFunc(marks, func(a, b mark) int { return cmp.Compare(a.Value[0], b.Value[0]) })
+		p.paths = append(p.paths, through(marks, solid(l)))
 	}
 	return p
 }
@@ -111,14 +133,13 @@ func (s *sweep) plot(t table, column int) *plot {
 // join draws the sweep's curves in a plot of two scores.
 func (s *sweep) join(p *plot, t table, xColumn, yColumn int) {
 	for _, line := range s.lines {
-		var curve []point
+		var marks []mark
 		for _, stop := range line.stops {
-			if x, y := t.Rows[stop.row].Cells[xColumn], t.Rows[stop.row].Cells[yColumn]; x.N > 0 && y.N > 0 {
-				curve = append(curve, at(x.Mean, y.Mean))
+			row := t.Rows[stop.row]
+			if x, y := row.Cells[xColumn], row.Cells[yColumn]; x.N > 0 && y.N > 0 {
+				marks = append(marks, mark{Value: at(x.Mean, y.Mean), System: row.owner()})
 			}
 		}
-		if len(curve) > 1 {
-			p.line(line.name, look{Color: t.Rows[line.stops[0].row].Look.Color}, solid, curve)
-		}
+		p.paths = append(p.paths, through(marks, solid(t.Rows[line.stops[0].row].Look)))
 	}
 }

@@ -18,12 +18,12 @@ type system struct {
 
 func (s system) String() string { return s.report.Name + "/" + s.name }
 
-// findSystems looks up two names, each SYSTEM or EXPERIMENT/SYSTEM. A name that
-// several experiments use is taken from the one that has the other system too.
-func findSystems(ctx context.Context, log *runlog.Log, nameA, nameB string) (a, b system, err error) {
+// findSystems looks up a baseline and some others, each SYSTEM or EXPERIMENT/SYSTEM. A name that several
+// experiments use is taken from the one that has the baseline too, and the baseline's from the one that has the next.
+func findSystems(ctx context.Context, log *runlog.Log, names []string) ([]system, error) {
 	all, err := loggedSystems(ctx, log)
 	if err != nil {
-		return a, b, err
+		return nil, err
 	}
 	named := func(name string) []system {
 		return reports.Filter(all, func(s system) bool { return s.name == name || s.String() == name })
@@ -43,10 +43,12 @@ func findSystems(ctx context.Context, log *runlog.Log, nameA, nameB string) (a, 
 		}
 		return system{}, fmt.Errorf("several experiments have %q; choose from %s", name, list(found))
 	}
-	if a, err = choose(nameA, nameB); err == nil {
-		b, err = choose(nameB, nameA)
+	systems := make([]system, len(names))
+	systems[0], err = choose(names[0], names[1])
+	for i := 1; i < len(names) && err == nil; i++ {
+		systems[i], err = choose(names[i], names[0])
 	}
-	return a, b, err
+	return systems, err
 }
 
 func loggedSystems(ctx context.Context, log *runlog.Log) ([]system, error) {

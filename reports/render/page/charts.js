@@ -1,91 +1,84 @@
-// Draws the plots of open galleries one at a time, so that the page answers meanwhile.
+// Draws the charts of open galleries a few at a time, so that the page answers meanwhile.
 
-const plots = [...document.querySelectorAll(".plot")];
+const screenPen = new Pen("11px system-ui, sans-serif", "var(--faint)", "var(--page)");
 
-// The greys of the axes read on light and dark pages, and on paper.
-const ink = "#7d838d";
-const axis = {
-  axisLine: {lineStyle: {color: "#8886"}},
-  axisTick: {show: false},
-  axisLabel: {color: ink, fontSize: 11, hideOverlap: true},
-  nameTextStyle: {color: ink},
-  splitLine: {lineStyle: {color: "#8882"}},
-};
-const theme = {valueAxis: axis, categoryAxis: axis, textStyle: {fontFamily: "system-ui, sans-serif"}};
+const plotOf = figure => embedded(figure.querySelector("script"));
+const unfolded = () => [...document.querySelectorAll("figure")].filter(figure => !figure.closest("[hidden], details:not([open])"));
+const hiddenIn = element => element.closest(".charts") ? recall(element.closest(".charts").dataset.key) : [];
 
-// selection says which systems the legend of a plot's dataset shows.
-function selection(plot) {
-  const buttons = [...plot.closest(".charts").querySelectorAll(".legend button")];
-  return {legend: {selected: Object.fromEntries(buttons.map(button => [button.value, button.ariaPressed === "true"]))}};
+// tipOf names all the marks under the pointer, since one may lie on another.
+function tipOf(chart, marks, pointed) {
+  const [x, y] = chart.convertToPixel("grid", pointed.value);
+  const near = marks.filter(({value}) => {
+    const [u, v] = chart.convertToPixel("grid", value);
+    return Math.hypot(u - x, v - y) <= 6;
+  });
+  return el("div.tip", near.map(({tip}) => el("p", tip)));
 }
 
-const waiting = () => plots.filter(plot => plot.closest("details").open && !echarts.getInstanceByDom(plot));
+// What a chart was last drawn for.
+const stateOf = (figure, width) => JSON.stringify([width, hiddenIn(figure)]);
+
+function draw(figure, width) {
+  const holder = figure.querySelector(".plot");
+  const {options, height} = layOut(plotOf(figure), hiddenIn(figure), width, screenPen);
+  holder.style.height = `${height}px`;
+  echarts.dispose(holder);
+  const chart = echarts.init(holder, null, {renderer: "svg", width, height});
+  const tooltip = {
+    confine: true, transitionDuration: 0, backgroundColor: "var(--panel)", formatter: ({data}) => tipOf(chart, options.series[2].data, data),
+  };
+  chart.setOption({...options, tooltip});
+  figure.dataset.drawn = stateOf(figure, width);
+}
 
 let turn;
 function drawInTurn() {
   clearTimeout(turn);
   turn = setTimeout(() => {
-    const [plot] = waiting();
-    if (!plot) return;
-    draw(plot);
-    drawInTurn();
+    const distance = figure => Math.abs(figure.getBoundingClientRect().top - innerHeight / 3);
+    // All are measured before any is drawn, so that the page is laid out once a turn.
+    const due = unfolded().sort((a, b) => distance(a) - distance(b)).map(figure => [figure, figure.clientWidth])
+      .filter(([figure, width]) => window.echarts && width > 0 && figure.dataset.drawn !== stateOf(figure, width));
+    for (const end = performance.now() + 40; due.length > 0 && performance.now() < end;) draw(...due.shift());
+    if (due.length > 0) drawInTurn();
   });
 }
 
-// labelPlacer puts each label on its side of its point, and then moves it up or down to the nearest
-// free place. How wide it is depends on the reader's fonts, so this cannot be settled beforehand.
-function labelPlacer(plot, series) {
-  // ECharts takes a label's height from the width of a Chinese letter, which many fonts lack.
-  const height = 12;
-  const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && Math.abs(a.y - b.y) < height;
-  let placed = [];
-  return ({seriesIndex, rect, labelRect: {width}}) => {
-    placed = placed.filter(other => other.seriesIndex < seriesIndex); // The rest are from an earlier layout.
-    const side = series[seriesIndex].label.position;
-    const beside = {left: -width - 2, top: (rect.width - width) / 2, right: rect.width + 2}[side];
-    const x = Math.max(0, Math.min(rect.x + beside, plot.clientWidth - width));
-    const top = rect.y - (side === "top" ? height : height / 2) - 2; // clear of the error bar
-    const boxes = Array.from({length: 60}, (_, i) => ({seriesIndex, x, width, y: top + Math.ceil(i / 2) * height * (i % 2 ? 1 : -1)}));
-    const box = boxes.find(box => box.y >= 0 && box.y + height <= plot.clientHeight && !placed.some(other => overlap(other, box))) ?? boxes[0];
-    placed.push(box);
-    return {x, y: box.y + height / 2, align: "left", verticalAlign: "middle"};
-  };
+function newChart(title, plot) {
+  const figure = fromTemplate("chart");
+  figure.querySelector("figcaption b").textContent = figure.querySelector(".plot").ariaLabel = title;
+  figure.querySelector("script").textContent = JSON.stringify(plot);
+  return figure;
 }
 
-function draw(plot) {
-  const options = JSON.parse(plot.dataset.options);
-  options.tooltip = {renderMode: "richText", confine: true}; // never HTML
-  options.legend = {show: false, ...selection(plot).legend};
-  const labelLayout = labelPlacer(plot, options.series);
-  for (const series of options.series) {
-    if (series.label?.show) Object.assign(series, {labelLayout, labelLine: {show: true, lineStyle: {opacity: 0.4}}});
-  }
-  echarts.init(plot, theme, {renderer: "svg"}).setOption(options);
-  fit(plot);
-}
-
-// fit gives the drawing a view box, by which it scales to the printed page.
-function fit(plot) {
-  const chart = echarts.getInstanceByDom(plot);
-  if (!chart || plot.clientWidth === 0) return;
-  chart.resize();
-  plot.querySelector("svg").setAttribute("viewBox", `0 0 ${chart.getWidth()} ${chart.getHeight()}`);
-}
-
-function start() {
-  document.getElementById("no-charts").remove();
-  document.getElementById("charts").classList.add("ready");
+function replaceCharts(holder, figures) {
+  for (const plot of holder.querySelectorAll(".plot")) window.echarts?.dispose(plot);
+  holder.replaceChildren(...figures);
   drawInTurn();
-  document.getElementById("charts").addEventListener("toggle", drawInTurn, {capture: true});
-  addEventListener("resize", () => plots.forEach(fit));
-  addEventListener("beforeprint", () => waiting().forEach(draw));
-  for (const button of document.querySelectorAll(".legend button")) {
-    button.addEventListener("click", () => {
-      button.ariaPressed = String(button.ariaPressed !== "true");
-      for (const plot of button.closest(".charts").querySelectorAll(".plot")) echarts.getInstanceByDom(plot)?.setOption(selection(plot));
-    });
-  }
 }
 
-if (window.echarts) start();
-else document.getElementById("chart-script").addEventListener("load", start);
+function showLegends() {
+  for (const button of document.querySelectorAll(".legend button")) button.ariaPressed = String(!hiddenIn(button).includes(button.value));
+  drawInTurn();
+}
+
+for (const legend of document.querySelectorAll(".legend")) {
+  legend.addEventListener("click", ({target}) => {
+    const system = target.closest("button")?.value;
+    const hidden = hiddenIn(legend);
+    if (!system) return;
+    remember({[legend.parentElement.dataset.key]: hidden.includes(system) ? hidden.filter(other => other !== system) : [...hidden, system]}, legend);
+    showLegends();
+  });
+}
+
+function startCharts() {
+  document.body.classList.add("charted");
+  addEventListener("toggle", drawInTurn, {capture: true});
+  addEventListener("resize", drawInTurn);
+  follow(showLegends);
+}
+
+if (window.echarts) startCharts();
+else document.getElementById("chart-script").addEventListener("load", startCharts);

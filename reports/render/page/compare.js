@@ -1,77 +1,117 @@
-// The picker: any two systems' settings, scores and sentences.
+// Any number of systems against a baseline: their settings, scores and sentences.
 {
-  const gapsShown = 3;
   const section = document.getElementById("compare");
   const fields = section.querySelector("form").elements;
+  const part = name => section.querySelector(`[data-part=${name}]`);
 
   // changesOf turns the stored changes round if they run from b to a.
-  const changesOf = (table, a, b) => a < b ? table.changes[b][a] :
-    table.changes[a][b].map(c => ({...c, change: -c.change, low: -c.high, high: -c.low}));
+  const changesOf = (table, a, b) => a < b ? table.changes[b][a] : table.changes[a][b].map(c => ({
+    ...c, interval: c.interval?.map(value => -value).reverse(), gaps: c.gaps?.map(gap => ({...gap, scores: gap.scores.toReversed()})),
+  }));
 
-  function outcome(change, column) {
-    if (change.p >= 0.05) return el("span.mark.inconclusive", "within chance");
-    return (change.change < 0) === column.lower_is_better ?
-      el("span.mark.supported", "B is better") : el("span.mark.contradicted", "B is worse");
+  function changeText({interval}, {decimals}) {
+    const [low, change, high] = interval.map(value => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(decimals));
+    return `${change} [${low}, ${high}]`;
   }
 
-  // interval draws a change against zero, on a scale of its own.
-  function interval({change, low, high}) {
-    const reach = Math.max(-low, high) || 1;
-    const bar = el("span.interval");
-    for (const [name, value] of Object.entries({low, change, high})) bar.style.setProperty(`--${name}`, `${50 + 50 * value / reach}%`);
-    return bar;
+  const outcome = (c, column) => !c.clear ? "within chance" : (c.interval[0] + c.interval[2] < 0) === column.lowerIsBetter ? "better" : "worse";
+
+  function marked(tag, c, column, text) {
+    const mark = el(`${tag}.mark`, text);
+    mark.dataset.verdict = outcome(c, column);
+    return mark;
   }
 
-  function scores(table, a, b) {
-    const header = ["Score", "Outcome", "A", "B", "Change [95% interval]", "", "p (Holm)", "Seed error", "Sampling error"];
-    return grid(header, changesOf(table, a, b).map((c, i) => {
-      const cells = [a, b].map(system => table.systems[system].cells[i]);
-      const fixed = value => value.toFixed(table.decimals[i]);
-      const signed = value => (value < 0 ? "−" : "+") + fixed(Math.abs(value));
-      if (c.lack) return [table.headings[i], c.lack, ...cells, "", "", "", "", ""];
-      return [
-        table.headings[i], outcome(c, table.columns[i]), ...cells, `${signed(c.change)} [${signed(c.low)}, ${signed(c.high)}]`, interval(c),
-        c.p < 0.001 ? "<0.001" : c.p.toFixed(3), fixed(c.seed_error), fixed(c.sampling_error),
-      ];
-    }), 2);
+  const named = system => hinted(system.label, system.about);
+
+  function scores(table, base, others) {
+    const header = ["System", ...table.columns.map(column => hinted(column.heading, column.summary))];
+    const lines = others.map(other => [named(other), ...other.changes.map((c, i) => {
+      const column = table.columns[i];
+      const change = c.lack ? c.lack !== other.cells[i] && el("small", c.lack === "–" ? "no change applies" : `change: ${c.lack}`) : marked("small", c, column, changeText(c, column).replace(", ", ",\u00a0"));
+      return [other.cells[i], change];
+    })]);
+    const made = sheet(`${table.title}: scores, and changes from ${base.name} with 95% intervals`, header, [[[named(base), el("small", "baseline")], ...base.cells], ...lines], 1);
+    const notes = [base, ...others].flatMap(system => system.marks ?? []);
+    made.querySelector(".marks").append(...[...new Set(notes)].map(note => el("li", note)));
+    return made;
   }
 
-  function settings(a, b) {
-    const keys = Object.keys({...a.settings, ...b.settings}).sort().filter(key => a.settings[key] !== b.settings[key]);
+  function statistics(table, base, others) {
+    const lines = others.flatMap(other => other.changes.flatMap((c, i) => {
+      const column = table.columns[i];
+      return c.lack ? [] : [[other.name, column.heading, marked("span", c, column, outcome(c, column)), changeText(c, column), ...c.statistics]];
+    }));
+    return sheet(`${table.title}: changes from ${base.name}`, ["System", "Score", "Outcome", "Change [95% interval]", "p (Holm)", "Seed error", "Sampling error"], lines, 3);
+  }
+
+  function settings(table, systems) {
+    const values = key => systems.map(system => system.settings[key] ?? "–");
+    const keys = Object.keys(Object.assign({}, ...systems.map(system => system.settings))).sort().filter(key => new Set(values(key)).size > 1);
     if (keys.length === 0) return el("p.note", "Their settings are the same.");
-    const lines = keys.map(key => [key, a.settings[key] ?? "–", b.settings[key] ?? "–"]);
-    const details = el("details.gallery", el("summary", `Settings that differ (${keys.length})`), grid(["Setting", `A: ${a.name}`, `B: ${b.name}`], lines, 3));
-    details.open = keys.length <= 8;
-    return details;
+    const lines = keys.map(key => [key, ...values(key).map((value, _, [base]) => value === base ? value : el("strong", value))]);
+    return sheet(`${table.title}: settings that differ`, ["Setting", ...systems.map(system => system.name)], lines, systems.length + 1);
   }
 
-  function sentences(table, a, b, column) {
-    const gap = ({outputs}) => {
-      const [x, y] = [a, b].map(system => outputs[system]?.scores[column] ?? NaN);
-      return Math.abs(x - y);
-    };
-    const widest = table.examples.filter(gap).sort((x, y) => gap(y) - gap(x)).slice(0, gapsShown);
-    const scope = `the ${table.examples.length} of ${table.testSize} test instances that this page holds`;
-    return [
-      el("p.note", widest.length ? `Among ${scope}, for each system's first seed.` : `This score differs on none of ${scope}.`),
-      ...widest.map(example => exampleCard(table, example, [a, b], column)),
-    ];
+  function forest(table, i, base, others) {
+    const column = table.columns[i];
+    const options = structuredClone(column.forest);
+    const [paths, , marks] = options.series;
+    for (const {name: system, color, shape, changes: {[i]: c}} of others.filter(other => !other.changes[i].lack)) {
+      const [low, change, high] = c.interval;
+      options.yAxis[0].data.push(system);
+      paths.data.push({system, coords: [[low, 0], [high, 0]], lineStyle: {color, width: 2, opacity: 1}});
+      marks.data.push({
+        system, value: [change, 0], symbol: shape, itemStyle: {color},
+        tip: `${system} against ${base.name}\n${column.heading} ${changeText(c, column)}\n${outcome(c, column)}`,
+      });
+    }
+    return marks.data.length ? newChart(column.heading, options) : [];
+  }
+
+  function sentences(table, i, base, other) {
+    const {heading} = table.columns[i];
+    const {lack, gaps} = other.changes[i];
+    const note = text => el("p.note", text);
+    const waiting = [base, other].find(system => !system.shown);
+    if (waiting) return [note(`${waiting.name} has no scored run to show.`)];
+    if (lack) return [note(lack === "–" ? `${heading} does not apply to both.` : `${heading} cannot be compared: ${lack}.`)];
+    if (!gaps) return [note("The page has no room for this pair's sentences; “ctrltext compare” prints them.")];
+    if (gaps.length === 0) return [note(`${heading} differs on no test sentence between ${base.shown} and ${other.shown}.`)];
+    return gaps.map(({at, scores}) => exampleCard(table, at, [base.index, other.index], {remarks: scores.map(score => `${heading} ${score}`)}));
+  }
+
+  // The largest group of finished rows with one method is likely an ablation.
+  function suggested(systems) {
+    const finished = systems.filter(system => system.shown);
+    const [largest] = [...Map.groupBy(finished, system => system.settings["(method)"]).values()].sort((a, b) => b.length - a.length);
+    return largest?.length > 1 ? largest.slice(0, 4) : (finished.length > 1 ? finished : systems).slice(-2);
   }
 
   control(section, table => {
-    const names = table.systems.slice(0, table.changes.length).map(system => system.name);
-    offer(fields.a, names, {initial: Math.max(0, names.length - 2)});
-    offer(fields.b, names, {initial: names.length - 1});
-    offer(fields.column, table.headings);
-  }, table => {
-    const [a, b, column] = [fields.a, fields.b, fields.column].map(select => Number(select.value));
-    const pair = [table.systems[a], table.systems[b]];
-    const doubts = pair.filter(system => system.doubt).map(system => el("p.warning", `Take care: ${system.doubt}.`));
-    const answer = a === b ? [el("p.warning", "Choose two different systems.")] : [...doubts, scores(table, a, b), settings(...pair)];
-    if (table.changes.length < table.systems.length) {
-      answer.push(el("p.note", `Only the first ${table.changes.length} systems are listed; “ctrltext compare” takes any.`));
-    }
-    section.querySelector(".answer").replaceChildren(...answer);
-    section.querySelector(".examples").replaceChildren(...sentences(table, a, b, column));
+    const systems = table.systems.slice(0, table.changes.length);
+    const [base, ...others] = suggested(systems);
+    offer(fields.baseline, systems.map(({name}) => [name, name]), base.name);
+    offer(fields.score, table.columns.map(({name, heading}) => [name, heading]));
+    part("boxes").replaceChildren(...systems.map(system => el("label",
+      Object.assign(el("input"), {type: "checkbox", name: "system", value: system.name, defaultChecked: others.includes(system)}), hinted(system.name, system.about))));
+    part("limit").hidden = systems.length === table.systems.length;
+    showKey(section, table);
+  }, (table, choices) => {
+    const systems = table.systems.map((system, index) => ({...system, index}));
+    const base = systems[fields.baseline.selectedIndex];
+    const others = systems.filter(system => system !== base && choices.getAll("system").includes(system.name))
+      .map(other => ({...other, changes: changesOf(table, base.index, other.index)}));
+    for (const box of part("boxes").querySelectorAll("input")) box.parentElement.hidden = box.value === base.name;
+    part("none").hidden = !(part("answer").hidden = others.length === 0);
+    const doubts = [base, ...others].map(system => system.doubt).filter(Boolean);
+    Object.assign(part("doubts"), {hidden: doubts.length === 0, textContent: `Take care: ${doubts.join("; ")}.`});
+    part("settings").replaceChildren(settings(table, [base, ...others]));
+    part("scores").replaceChildren(scores(table, base, others));
+    part("statistics").replaceChildren(statistics(table, base, others));
+    Object.assign(part("forests").dataset, {dataset: table.title, title: `Change from ${base.name}`});
+    replaceCharts(part("forests").querySelector(".plots"), table.columns.flatMap((_, i) => forest(table, i, base, others)));
+    part("sentences").replaceChildren(...others.flatMap(other =>
+      [el("h4", `${other.name} against ${base.name}`), ...sentences(table, fields.score.selectedIndex, base, other)]));
   });
 }

@@ -1,7 +1,7 @@
-// What the picker and the example browser share. Text only ever enters the page
-// as text nodes.
+// What all the scripts share. Text only ever enters the page as text nodes.
 
-const tables = JSON.parse(document.getElementById("tables").textContent);
+const embedded = script => JSON.parse(script.textContent);
+const tables = embedded(document.getElementById("tables"));
 
 // el("td.text", ...children) makes an element with classes. Empty children are dropped.
 function el(selector, ...children) {
@@ -12,32 +12,16 @@ function el(selector, ...children) {
   return element;
 }
 
-// offer fills a select with labels whose values count from first. It keeps the
-// chosen label if that is still there.
-function offer(select, labels, {first = 0, initial = 0} = {}) {
-  const kept = labels.indexOf(select.selectedOptions[0]?.textContent);
-  select.replaceChildren(...labels.map((label, i) => new Option(label, first + i)));
-  select.selectedIndex = kept < 0 ? initial : kept;
-}
+const hinted = (text, hint) => hint ? Object.assign(el("abbr", text), {title: hint}) : text;
 
-// control calls load(table) when a section's dataset is chosen, and show(table)
-// after any change to its form.
-function control(section, load, show) {
-  const form = section.querySelector("form");
-  const chooser = form.elements.table;
-  const update = event => {
-    const table = tables[chooser.value];
-    if (!event || event.target === chooser) load(table);
-    show(table);
-  };
-  offer(chooser, tables.map(table => table.title));
-  form.addEventListener("input", update);
-  form.addEventListener("submit", event => event.preventDefault());
-  update();
-}
+// fromTemplate copies a part that the page also has ready-made.
+const fromTemplate = id => document.getElementById(id).content.firstElementChild.cloneNode(true);
 
-// grid makes a table whose first textColumns hold text, and the others figures.
-function grid(header, lines, textColumns) {
+// sheet makes a table whose first textColumns hold text, and the others figures. Its title goes with a copy.
+function sheet(title, header, lines, textColumns) {
   const line = (tag, fields) => el("tr", fields.map((field, i) => el(i < textColumns ? `${tag}.text` : tag, field)));
-  return el("div.scroll", el("table", el("thead", line("th", header)), el("tbody", lines.map(fields => line("td", fields)))));
+  const made = fromTemplate("sheet");
+  made.dataset.title = title;
+  made.querySelector("table").replaceChildren(el("thead", line("th", header)), el("tbody", lines.map(fields => line("td", fields))));
+  return made;
 }

@@ -16,7 +16,7 @@ export const keep = (path, entries, complete) => drafts[path] = JSON.stringify({
 
 let posts = 0;
 
-// send posts a complete draft. It resolves to the next page's address, or else to a fault.
+// send posts a complete draft. It resolves to the next page and its address, or else to a fault.
 export async function send(path) {
   const draft = drafts[path];
   const body = new URLSearchParams({...JSON.parse(draft).entries, page: performance.timeOrigin, post: ++posts});
@@ -25,7 +25,7 @@ export async function send(path) {
     const text = await response.text();
     if (response.ok && response.redirected) {
       if (drafts[path] === draft) delete drafts[path];
-      return {next: response.url};
+      return {next: response.url, page: new DOMParser().parseFromString(text, "text/html")};
     }
     if (response.headers.get("Content-Type")?.startsWith("text/plain")) return {fault: text};
   } catch {

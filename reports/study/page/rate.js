@@ -30,9 +30,10 @@ let attempt = null; // the latest post, until all is saved
 async function save() {
   say("Saving…");
   while (draftOf(here)) {
-    const {next, fault} = await (attempt = send(here));
+    const {next, page, fault} = await (attempt = send(here));
     if (next) {
       onward.href = next;
+      for (const part of ["progress", "#count"]) document.querySelector(part).replaceWith(page.querySelector(part));
     } else {
       turns = false;
       say(`Not saved yet. ${fault} Your answer is kept, and is sent again by itself.`, "fault");
@@ -58,6 +59,7 @@ function changed() {
 // A choice then is a stray one. It starts the wait again, so that the keys that follow it are dropped too.
 const pause = form?.animate({opacity: [0.4, 0.6]}, readingTime);
 
+form?.removeAttribute("inert"); // Nor does it take one before this script has loaded.
 form?.addEventListener("click", event => {
   const early = pause.playState !== "finished";
   if (early) pause.currentTime = 0;
