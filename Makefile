@@ -10,7 +10,7 @@ LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)/golangci-lint
 PYTHON_TOOLS := ruff==0.17.8 mypy==2.5.0 pytest==9.2.0
 
-.PHONY: build reproduce test test-python lint charts dist results test-arm64 generate bench
+.PHONY: build reproduce test test-python test-transformers lint charts dist results test-arm64 generate bench
 
 build:
 	go build -o bin/ctrltext ./cmd/ctrltext
@@ -62,6 +62,16 @@ test-python: build
 	bin/venv/bin/ruff check .
 	bin/venv/bin/ruff format --check .
 	cd python && ../bin/venv/bin/mypy && ../bin/venv/bin/pytest --quiet
+
+# It holds package pretrained to Hugging Face's transformers, on the smallest real model.
+test-transformers: bin/transformers
+	CTRLTEXT_TEST_PYTHON="$(CURDIR)/$</bin/python" CTRLTEXT_TEST_MODELS=sentence-transformers/all-MiniLM-L6-v2 \
+	go test -count=1 -v ./models/pretrained -run Transformers
+
+# Conda's PyTorch comes without the gigabytes for GPUs that pip's brings.
+bin/transformers:
+	if command -v micromamba; then micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge pytorch-cpu transformers; \
+	else python3 -m venv $@ && $@/bin/pip install --quiet torch transformers; fi || { rm -rf $@; exit 1; }
 
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./nn/kernel

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
@@ -51,7 +52,9 @@ func EachOutput(ctx context.Context, log *runlog.Log, t runlog.Table, visit func
 					append([]string{}, in.Answers...), writer.Text(in, outputs[i]), map[string]float32{},
 				}
 				for name, values := range scores {
-					o.Scores[name] = float32(values[i])
+					if !math.IsNaN(values[i]) { // A costly score has read only a sample.
+						o.Scores[name] = float32(values[i])
+					}
 				}
 				err = visit(o)
 			}

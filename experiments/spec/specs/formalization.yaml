@@ -40,30 +40,32 @@ claims:
     better: poster/mid
     than: poster-no-predictor/mid
     metrics: control_agreement
+    margin: 5 # The poster gives no figure.
     datasets: [formalization]
   - says: The predictor helps at the high level
     better: poster/high
     than: poster-no-predictor/high
     metrics: [control_agreement, readability]
+    margin: {control_agreement: 5}
     datasets: [formalization]
   - says: Exploring again helps at the high level
     better: poster/high
     than: poster-one-shot/high
     metrics: [control_agreement, readability]
+    margin: {control_agreement: 5}
     datasets: [formalization]
   - says: The method is more formal than mueller
     better: [poster/mid, poster/high]
     than: mueller
     metrics: readability
-  # Relatedness cannot tell a synonym from another sentence, so this needs human answers.
+  # The poster's relatedness cannot tell a synonym from another sentence.
   - says: The method keeps the meaning better than mueller
     better: [poster/mid, poster/high]
     than: mueller
-    metrics: bleu
-    datasets: [simplification]
+    metrics: similarity
   - says: The method is more fluent than mueller
     better: [poster/mid, poster/high]
     than: mueller
-    metrics: [lm_score, heldout_perplexity]
+    metrics: [lm_score, fluency]
     datasets: [formalization]
 study: {rank: [copy, poster/mid, poster/high], datasets: formalization, instances: 80, raters: 3, seed: 1}

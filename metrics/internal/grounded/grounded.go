@@ -43,6 +43,7 @@ func On(source pretrained.Source) experiments.Metric {
 		s := &rater.Scorer{Rater: rater.New(m, "nli", files, model, wire), Ask: rater.AgainstInput, Threads: res.Threads}
 		if data.Task == corpus.Describe {
 			words := newWording(data)
+			s.Settings = fmt.Sprintf("|labels:%.8s", corpus.HashOf(fmt.Sprint(data.Labels)))
 			s.Ask = func(in corpus.Instance, output string) rater.Question {
 				return rater.Question{Output: output, Source: premise(text.Record(data.Labels.On(in.Record)), output), Excuse: words.excuse(in.Input, output)}
 			}

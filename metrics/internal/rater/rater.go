@@ -65,9 +65,6 @@ func New(metric experiments.Metric, settings string, files pretrained.Files, m *
 	return shared.(*Rater)
 }
 
-// Signature implements experiments.Scorer.
-func (r *Rater) Signature() string { return r.signature }
-
 func (r *Rater) borrow() (w *worker, err error) {
 	// The first pass packs the weights, and later ones only read them.
 	r.packed.Do(func() {

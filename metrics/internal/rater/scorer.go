@@ -21,6 +21,8 @@ type Scorer struct {
 	*Rater
 	Ask     func(in corpus.Instance, output string) Question
 	Threads func() int
+	// Settings ends the signature, with whatever else decides the questions.
+	Settings string
 
 	checks []experiments.Check
 }
@@ -32,6 +34,9 @@ func AgainstInput(in corpus.Instance, output string) Question {
 
 // ReadsText implements experiments.TextScorer.
 func (*Scorer) ReadsText() bool { return true }
+
+// Signature implements experiments.Scorer.
+func (s *Scorer) Signature() string { return s.signature + s.Settings }
 
 // Audit implements experiments.Audited.
 func (s *Scorer) Audit() []experiments.Check { return s.checks }
