@@ -24,14 +24,19 @@ type Cell struct {
 	Published *spec.Figure
 
 	Decimals Decimals
+
+	score string
 }
 
 func newCell(row runlog.Row, column runlog.Column, figures []spec.Figure) Cell {
 	if !row.Has(column) {
 		return Cell{Lack: None}
 	}
+	if slices.ContainsFunc(row.Runs, func(run *runlog.Run) bool { return run.LacksMetric(column.Metric) }) {
+		return Cell{Lack: unavailable} // Some seeds alone would pass for all.
+	}
 	score := column.Name
-	c := Cell{Planned: len(row.Runs), Published: Published(figures, row.System, score)}
+	c := Cell{score: score, Planned: len(row.Runs), Published: Published(figures, row.System, score)}
 	var runs []statistics.Run
 	worst := len(lacks)
 	for _, run := range row.Runs {
@@ -45,9 +50,6 @@ func newCell(row runlog.Row, column runlog.Column, figures []spec.Figure) Cell {
 			worst = min(worst, slices.Index(lacks, lackOf(run)))
 			c.Lack = lacks[worst]
 		}
-	}
-	if len(runs) == 0 && slices.ContainsFunc(row.Runs, func(run *runlog.Run) bool { return lacksMetric(run, column.Metric) }) {
-		c.Planned, c.Lack = 0, unavailable
 	}
 	if c.N = len(runs); c.N > 0 {
 		c.Estimate = statistics.Summarize(runs)
@@ -67,9 +69,6 @@ func Published(figures []spec.Figure, system, score string) *spec.Figure {
 
 const unavailable = "unavailable"
 
-func lacksMetric(run *runlog.Run, metric string) bool {
-	return slices.ContainsFunc(run.Lacks, func(l runlog.Lack) bool { return l.Metric == metric })
-}
 
 // lacks lists the reasons for a missing score, the one most worth telling first.
 var lacks = []string{string(runlog.Failed), string(runlog.Stale), string(runlog.Interrupted), string(runlog.Running), "pending"}

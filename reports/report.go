@@ -94,7 +94,7 @@ func notes(rows []Row) []string {
 		note{func(r Row) bool { return r.System == spec.Human }, "The human row scores the dataset's own sentences, and is a reference row."},
 		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Best }) },
 			"The best of each column is in bold (starred in plain text), leaving out reference rows."},
-		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return !c.Applies() }) },
+		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Lack == None }) },
 			None + " stands where a score needs a level, and the system was asked for none."},
 		note{func(r Row) bool { return len(r.Swept) > 0 }, sweepNote},
 		note{func(r Row) bool { return len(r.Points) > 0 }, selectionNote},

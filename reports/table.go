@@ -216,7 +216,10 @@ func (r Row) Shown() *runlog.Run {
 
 // IsScored says whether a run of the row has all its scores.
 func (r Row) IsScored(run *runlog.Run) bool {
-	return len(run.Scores) == len(Filter(r.Cells, Cell.Applies))
+	return !slices.ContainsFunc(r.Cells, func(c Cell) bool {
+		_, scored := run.Scores[c.score]
+		return c.Applies() && !scored
+	})
 }
 
 // Scores lays the table out, in its blocks.

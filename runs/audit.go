@@ -21,12 +21,30 @@ func pairsFor(data *corpus.Dataset) []probe.Pairs {
 	return pairs.(func() []probe.Pairs)()
 }
 
-// audit finds how each score answers to damage in the human sentences. A metric that fails on them has no audit, and
-// may still score the systems.
-func (j *Judge) audit(ctx context.Context) (probed []runlog.Probed) {
+// audit is made once for a log's judge. A metric that fails on the probes has none, and may still score the systems.
+func (j *Judge) audit(ctx context.Context) []runlog.Probed {
 	if len(j.metric.Needs.Controls) > 0 {
 		return nil
 	}
+	path := filepath.Join(j.kept, fmt.Sprintf("probes-%.20s.gob", corpus.HashOf(j.signature())))
+	probed, err := whole.ReadGob[[]runlog.Probed](path)
+	if err == nil {
+		return probed
+	}
+	if err = Guard(func() (err error) {
+		probed, err = j.probe(ctx)
+		return cmp.Or(err, ctx.Err())
+	}); err == nil {
+		err = whole.WriteGob(path, probed)
+	}
+	if err != nil {
+		note(j.kept, "the audit failed: %v", err)
+	}
+	return probed
+}
+
+// probe finds how each score answers to damage in the human sentences.
+func (j *Judge) probe(ctx context.Context) (probed []runlog.Probed, _ error) {
 	// All sentences are scored at once, and each intact one only once.
 	var instances []corpus.Instance
 	var sentences []corpus.Sentence
@@ -41,12 +59,12 @@ func (j *Judge) audit(ctx context.Context) (probed []runlog.Probed) {
 			}
 		}
 	}
-	var a runlog.Assessment
-	if Guard(func() (err error) {
-		a, err = j.AssessAll(ctx, Read(human.Method, j.data, instances, sentences))
-		return err
-	}) != nil {
-		return nil
+	if len(all) == 0 {
+		return nil, nil
+	}
+	a, err := j.AssessAll(ctx, Read(human.Method, j.data, instances, sentences))
+	if err != nil {
+		return nil, err
 	}
 	damaged := a.Verdicts
 	for _, p := range all {
@@ -62,5 +80,5 @@ func (j *Judge) audit(ctx context.Context) (probed []runlog.Probed) {
 		}
 		damaged = damaged[len(p.Instances):]
 	}
-	return probed
+	return probed, nil
 }

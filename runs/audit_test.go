@@ -37,11 +37,15 @@ func TestACostlyMetricReadsOneSample(t *testing.T) {
 	for i, in := range l.data.Test {
 		l.equal(read[in.ID] == 0, math.IsNaN(scores[i]))
 	}
+	e, err := l.log.Experiment(t.Context(), "s")
+	l.must(err)
+	l.must(reports.Outputs(t.Context(), l.log, e, func(o reports.Output) error { return json.NewEncoder(io.Discard).Encode(o) }))
 }
 
 func TestAMissingModelFailsNothing(t *testing.T) {
 	l := newLab(t)
 	prepare := l.catalog.Metrics[2].Prepare
+	l.must(l.run("{use: toy}", "seeds=1"))
 	l.catalog.Metrics[2].Prepare = func(context.Context, *corpus.Dataset, experiments.Resources) (experiments.Scorer, error) {
 		return nil, fmt.Errorf("%w: no hub", download.ErrUnavailable)
 	}
@@ -62,6 +66,6 @@ func TestTheAuditShowsWhatAScoreIsBlindTo(t *testing.T) {
 	l := newLab(t)
 	l.catalog.Metrics[2].Scores[0].LowerIsBetter = true
 	l.must(l.run("{use: toy}"))
-	want := []reports.Field{{Text: "invented fact"}, {Text: "0"}, {Text: "0"}, {Text: "100", Best: true}}
+	want := []reports.Field{{Text: "invented fact", Aside: "8 pairs"}, {Text: "0"}, {Text: "0"}, {Text: "100", Best: true}}
 	l.equal([]reports.Line{{Fields: want}}, l.table().Probes().Lines)
 }

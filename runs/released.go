@@ -108,7 +108,7 @@ func (p *Plan) resample(ctx context.Context, log *runlog.Log, run string, data *
 		if m < 0 || err != nil {
 			continue
 		}
-		sums, whole := statistics.Resample(bySubject(s.Stats, data.Task, data.Test)), make([]float64, len(s.Stats[0]))
+		sums, whole := statistics.Resample(BySubject(s.Stats, data.Task, data.Test)), make([]float64, len(s.Stats[0]))
 		for _, stats := range s.Stats {
 			floats.Add(whole, stats)
 		}

@@ -22,7 +22,7 @@ import (
 // slices of a task, and on each sentence alone.
 func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Task, test []corpus.Instance) {
 	stats, test := at(a.Stats(), a.Sample), at(test, a.Sample)
-	resampled := statistics.Resample(bySubject(stats, task, test))
+	resampled := statistics.Resample(BySubject(stats, task, test))
 	groups, sums := slice(stats, task, test)
 	a.Details = map[string]runlog.FullDetail{}
 	for _, score := range scores {
@@ -43,8 +43,8 @@ func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Ta
 	}
 }
 
-// bySubject sums the statistics of the instances that have one subject, since a system's luck with them is shared.
-func bySubject(stats [][]float64, task corpus.Task, test []corpus.Instance) (sums [][]float64) {
+// BySubject sums the statistics of the instances that have one subject, since a system's luck with them is shared.
+func BySubject(stats [][]float64, task corpus.Task, test []corpus.Instance) (sums [][]float64) {
 	places := make(map[string]int, len(test))
 	for i, in := range test {
 		subject := task.Subject(in.Input)

@@ -50,7 +50,7 @@ func (s Source) Fetch(ctx context.Context) (f Files, err error) {
 		f.Hash, err = hashOf(f.Dir)
 	}
 	if err == nil && s.Hash != "" && s.Hash != f.Hash {
-		err = fmt.Errorf("the files in %s are damaged, or of another revision than %s", f.Dir, s.Revision)
+		err = fmt.Errorf("the files in %s are damaged, or of another revision than %s; delete them, and any that they link to", f.Dir, s.Revision)
 	}
 	if err != nil {
 		return f, cmp.Or(ctx.Err(), fmt.Errorf("%w: the model %s: %w\nTo supply it, save its %s in DIR/%[2]s and set %[5]s=DIR",
@@ -104,7 +104,7 @@ func (s Source) locate(ctx context.Context) (string, error) {
 	if isOn(os.Getenv("HF_HUB_OFFLINE")) {
 		return "", errors.New("it is not in the cache, and HF_HUB_OFFLINE is set")
 	}
-	dir, err := s.download(ctx, revision)
+	dir, err := s.download(ctx, revision, repo)
 	if err == nil && revision == "main" {
 		err = whole.WriteFile(mainRef, []byte(filepath.Base(dir)), 0o666)
 	}
@@ -119,29 +119,41 @@ func cacheDir() string {
 	return cmp.Or(os.Getenv("HF_HUB_CACHE"), hub.DefaultCacheDir())
 }
 
-// download leaves the client behind when it must stop, since that takes no context.
-func (s Source) download(ctx context.Context, revision string) (string, error) {
-	const patience = 30 * time.Second // for the small first file
+// download leaves the client behind when it must stop, since that takes no context and waits for ever.
+func (s Source) download(ctx context.Context, revision, repoDir string) (string, error) {
+	const patience = 30 * time.Second
 	repo := hub.New(s.Name).WithRevision(revision).WithCacheDir(cacheDir()).WithAuth(os.Getenv("HF_TOKEN"))
 	repo.Verbosity = 0
 	var path string
-	done, silence := make(chan error, 1), time.After(patience)
-	for _, name := range modelFiles {
-		go func() {
-			var err error
-			path, err = repo.DownloadFile(name)
-			done <- err
-		}()
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		for i := 0; i < len(modelFiles) && err == nil; i++ {
+			path, err = repo.DownloadFile(modelFiles[i])
+		}
+		done <- err
+	}()
+	for size := int64(0); ; {
 		select {
 		case <-ctx.Done():
 			return "", ctx.Err()
-		case <-silence:
-			return "", fmt.Errorf("the hub sent nothing for %v", patience)
 		case err := <-done:
-			if silence = nil; err != nil {
-				return "", err
+			return filepath.Dir(path), err
+		case <-time.After(patience):
+			last := size
+			if size = sizeOf(filepath.Join(repoDir, "blobs")); size == last {
+				return "", fmt.Errorf("the hub sent nothing for %v", patience)
 			}
 		}
 	}
-	return filepath.Dir(path), nil
+}
+
+func sizeOf(dir string) (size int64) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
 }

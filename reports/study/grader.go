@@ -92,8 +92,8 @@ func (g grader) mark(scores sentenceScores, i int) float64 {
 	}
 }
 
-// gradesOf has, for each grader, the grades of the sentences that all of them can mark. It is nil if there are none.
-func gradesOf(graders []grader, scores sentenceScores) (grades [][]float64) {
+// gradesOf has, for each grader, the grades of the sentences that all of them can mark, which stand at some positions.
+func gradesOf(graders []grader, scores sentenceScores) (grades [][]float64, positions []int) {
 	n := math.MaxInt
 	for _, g := range graders {
 		for _, m := range g.measures() {
@@ -108,12 +108,10 @@ func gradesOf(graders []grader, scores sentenceScores) (grades [][]float64) {
 		if floats.HasNaN(marks) {
 			continue
 		}
+		positions = append(positions, i)
 		for g, mark := range marks {
 			grades[g] = append(grades[g], 1+4*mark)
 		}
 	}
-	if grades[0] == nil {
-		return nil
-	}
-	return grades
+	return grades, positions
 }

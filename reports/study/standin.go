@@ -43,7 +43,10 @@ func standIn(ctx context.Context, log *runlog.Log, r reports.Report, design *spe
 			}
 		}
 		if graders := gradersOf(t, seeds[spec.Human]); len(graders) > 0 {
-			v.Panels = append(v.Panels, standInPanel(t, systems, design.Ours, graders, seeds))
+			p, err := standInPanel(ctx, log, t, systems, design.Ours, graders, seeds)
+			if v.Panels = append(v.Panels, p); err != nil {
+				return v, err
+			}
 		}
 	}
 	if len(v.Panels) == 0 {
@@ -70,18 +73,18 @@ func scoresBySeed(ctx context.Context, log *runlog.Log, t reports.Table, system 
 	return seeds, nil
 }
 
-func standInPanel(t reports.Table, systems []string, ours string, graders []grader, seeds map[string][]sentenceScores) Panel {
+func standInPanel(ctx context.Context, log *runlog.Log, t reports.Table, systems []string, ours string, graders []grader, seeds map[string][]sentenceScores) (Panel, error) {
 	top := reports.Grid{Header: []string{"Graded automatically"}, TextWidths: []int{reports.LabelWidth}}
 	var sources []string
 	for _, g := range graders {
 		top.Header, sources = append(top.Header, g.title), append(sources, g.source(t))
 	}
-	totals, sentences := map[string][][]float64{}, 0 // by system, seed and instance
+	totals, graded := map[string][][]float64{}, []int{} // by system, seed and instance
 	for _, system := range systems {
 		means := make([][]float64, len(graders))
 		for _, scores := range seeds[system] {
-			grades := gradesOf(graders, scores)
-			if grades == nil {
+			grades, positions := gradesOf(graders, scores)
+			if positions == nil {
 				continue
 			}
 			total := make([]float64, len(grades[0]))
@@ -89,7 +92,7 @@ func standInPanel(t reports.Table, systems []string, ours string, graders []grad
 				means[g] = append(means[g], stat.Mean(grades[g], nil))
 				floats.Add(total, grades[g])
 			}
-			totals[system], sentences = append(totals[system], total), len(total)
+			totals[system], graded = append(totals[system], total), positions
 		}
 		fields := reports.Plain(t.Marked(system))
 		for _, bySeed := range means {
@@ -101,13 +104,17 @@ func standInPanel(t reports.Table, systems []string, ours string, graders []grad
 		Header:     []string{t.Marked(ours) + " against (automatic)", "Better, %", "Same, %", "Worse, %", "Lead [95% interval]"},
 		TextWidths: []int{reports.LabelWidth},
 	}
-	for _, other := range opponents(ours, systems) {
-		bottom.AddFields(reports.Plain(t.Marked(other)), contest(totals[ours], totals[other]))
+	instances, err := log.InstancesAt(ctx, t.Hash, graded)
+	if err != nil {
+		return Panel{}, err
 	}
-	p := Panel{Title: t.Title, Notes: []string{fmt.Sprintf("%s These are %d sentences of each seed.", strings.Join(sources, " "), sentences)}}
+	for _, other := range opponents(ours, systems) {
+		bottom.AddFields(reports.Plain(t.Marked(other)), contest(totals[ours], totals[other], instances))
+	}
+	p := Panel{Title: t.Title, Notes: []string{fmt.Sprintf("%s These are %d sentences of each seed.", strings.Join(sources, " "), len(graded))}}
 	p.add(top)
 	p.add(bottom)
-	return p
+	return p, nil
 }
 
 func seedField(means []float64) reports.Field {
@@ -121,7 +128,7 @@ func seedField(means []float64) reports.Field {
 }
 
 // contest compares the sums of grades of two systems, each by seed and instance.
-func contest(ours, theirs [][]float64) []reports.Field {
+func contest(ours, theirs [][]float64, instances []corpus.Instance) []reports.Field {
 	if len(ours) == 0 || len(theirs) == 0 {
 		return reports.Plain(reports.None, reports.None, reports.None, reports.None)
 	}
@@ -137,17 +144,21 @@ func contest(ours, theirs [][]float64) []reports.Field {
 	for _, share := range voteOf(leads...) {
 		texts = append(texts, fmt.Sprintf("%.1f", 100*share))
 	}
-	d := statistics.Compare(estimate(theirs), estimate(ours))
+	d := statistics.Compare(estimate(theirs, instances), estimate(ours, instances))
 	return reports.Plain(append(texts, reports.Minus(fmt.Sprintf("%+.2f [%+.2f, %+.2f]", d.Change, d.Low, d.High)))...)
 }
 
-func estimate(seeds [][]float64) statistics.Estimate {
-	runs := make([]statistics.Run, len(seeds))
+func estimate(seeds [][]float64, instances []corpus.Instance) statistics.Estimate {
+	resamplable := make([]statistics.Run, len(seeds))
 	for s, totals := range seeds {
-		runs[s].Score = stat.Mean(totals, nil)
-		for _, sum := range statistics.Resample(slices.Collect(slices.Chunk(totals, 1))) {
-			runs[s].Resampled = append(runs[s].Resampled, sum[0]/float64(len(totals)))
+		stats := make([][]float64, len(totals))
+		for i, total := range totals {
+			stats[i] = []float64{total, 1}
+		}
+		resamplable[s].Score = stat.Mean(totals, nil)
+		for _, sum := range statistics.Resample(runs.BySubject(stats, corpus.Describe, instances)) {
+			resamplable[s].Resampled = append(resamplable[s].Resampled, sum[0]/sum[1])
 		}
 	}
-	return statistics.Summarize(runs)
+	return statistics.Summarize(resamplable)
 }

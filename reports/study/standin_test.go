@@ -28,7 +28,8 @@ func TestStandInGrades(t *testing.T) {
 		{sentenceScores{3: {9, 4, 1}, 4: {40, nan}, 5: {nan, 80}}, [][]float64{{5, 2.5, 1}, {3, 5, 1}}},
 		{sentenceScores{3: {9, 4, 1}, 5: nil}, [][]float64{{5, 5, 4, 1}, {5, 5, 3, 2}}}, // with no pretrained judges
 	} {
-		if diff := cmp.Diff(c.want, gradesOf(gradersOf(table, []sentenceScores{c.human}), scores), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+		grades, _ := gradesOf(gradersOf(table, []sentenceScores{c.human}), scores)
+		if diff := cmp.Diff(c.want, grades, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 			t.Error(diff)
 		}
 	}
@@ -36,7 +37,7 @@ func TestStandInGrades(t *testing.T) {
 
 func TestStandInAllowsForSeeds(t *testing.T) {
 	all := func(total float64) []float64 { return slices.Repeat([]float64{total}, 50) }
-	got := contest([][]float64{all(12), all(9), all(10.3)}, [][]float64{all(10)})
+	got := contest([][]float64{all(12), all(9), all(10.3)}, [][]float64{all(10)}, make([]corpus.Instance, 50))
 	if diff := cmp.Diff(reports.Plain("33.3", "33.3", "33.3", "+0.43 [−3.30, +4.17]"), got); diff != "" {
 		t.Error(diff)
 	}

@@ -124,7 +124,9 @@ func (f *Findings) compareOutputs(stored, again []corpus.Sentence) {
 
 func (f *Findings) compareScores(columns []runlog.Column, stored, again *runlog.Run) {
 	for _, c := range columns {
-		if was, ok := stored.Scores[c.Name]; ok {
+		if was, ok := stored.Scores[c.Name]; ok && again.LacksMetric(c.Metric) {
+			f.Changes = append(f.Changes, c.Name+" is unavailable here, and was not checked")
+		} else if ok {
 			f.Scores++
 			noteChange(&f.Differences, c.Name, was, again.Scores[c.Name])
 			if was != again.Scores[c.Name] && stored.Details[c.Name].Signature == again.Details[c.Name].Signature {

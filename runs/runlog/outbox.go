@@ -98,6 +98,9 @@ func (o *Outbox) Failure() string {
 	return e.Cause
 }
 
+// IsEmptyHanded reports whether the job has ended well with nothing to log, as a judge's does if its model cannot be had.
+func (o *Outbox) IsEmptyHanded() bool { return len(o.entries) == 1 && o.entries[0] == Entry(ended{}) }
+
 type ended struct{ Cause string }
 
 // write leaves it to [Log.Collect], which knows the job.

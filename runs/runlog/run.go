@@ -189,3 +189,8 @@ func (l *Log) timings(ctx context.Context) (map[Likeness]Timing, error) {
 
 // A Lack says why a metric that could not have its files has not scored a run.
 type Lack struct{ Metric, Cause string }
+
+// LacksMetric says whether the run has such a Lack.
+func (r *Run) LacksMetric(name string) bool {
+	return slices.ContainsFunc(r.Lacks, func(l Lack) bool { return l.Metric == name })
+}

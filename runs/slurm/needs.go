@@ -34,6 +34,8 @@ func (t Ticket) await(ctx context.Context, need *runs.Step, deadline time.Time) 
 		}
 		if outbox, err := runlog.OpenOutbox(dir); err == nil && outbox.Failure() != "" {
 			return errors.New(outbox.Failure())
+		} else if err == nil && need.Kind == runs.PrepareJudge && outbox.IsEmptyHanded() {
+			return nil // This job will find the same lack, and log it.
 		}
 		if submitted && stopped() || time.Now().After(deadline) || sleep(ctx, time.Second) != nil {
 			return failure
