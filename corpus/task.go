@@ -53,6 +53,23 @@ func (t Task) Subject(in Input) string {
 	}), nil)
 }
 
+// BySubject sums the statistics of the instances that have one subject, since a system's luck with them is shared.
+func (t Task) BySubject(stats [][]float64, instances []Instance) (sums [][]float64) {
+	places := make(map[string]int, len(instances))
+	for i, in := range instances {
+		subject := t.Subject(in.Input)
+		at, ok := places[subject]
+		if !ok {
+			at, sums = len(sums), append(sums, make([]float64, len(stats[i])))
+			places[subject] = at
+		}
+		for j, stat := range stats[i] {
+			sums[at][j] += stat
+		}
+	}
+	return sums
+}
+
 // A Trait is a count that makes an input easier or harder. Scores are sliced by it.
 type Trait struct {
 	Name        string // as the log stores it

@@ -69,7 +69,6 @@ func Published(figures []spec.Figure, system, score string) *spec.Figure {
 
 const unavailable = "unavailable"
 
-
 // lacks lists the reasons for a missing score, the one most worth telling first.
 var lacks = []string{string(runlog.Failed), string(runlog.Stale), string(runlog.Interrupted), string(runlog.Running), "pending"}
 

@@ -1,11 +1,15 @@
 package runs
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
 	"sync"
 
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/probe"
+	"github.com/ctrltext/ctrltext/corpus/whole"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 

@@ -2,7 +2,9 @@ package runs_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"slices"
@@ -39,7 +41,7 @@ func TestACostlyMetricReadsOneSample(t *testing.T) {
 	}
 	e, err := l.log.Experiment(t.Context(), "s")
 	l.must(err)
-	l.must(reports.Outputs(t.Context(), l.log, e, func(o reports.Output) error { return json.NewEncoder(io.Discard).Encode(o) }))
+	l.must(reports.EachOutput(t.Context(), l.log, e.Tables[0], func(o reports.Output) error { return json.NewEncoder(io.Discard).Encode(o) }))
 }
 
 func TestAMissingModelFailsNothing(t *testing.T) {

@@ -12,12 +12,13 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ctrltext/ctrltext/corpus"
 	"github.com/ctrltext/ctrltext/corpus/text"
 	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
-	"gonum.org/v1/gonum/floats"
 )
 
 // A formerFileUser can list the files that the first release took it to depend on.
@@ -108,7 +109,7 @@ func (p *Plan) resample(ctx context.Context, log *runlog.Log, run string, data *
 		if m < 0 || err != nil {
 			continue
 		}
-		sums, whole := statistics.Resample(BySubject(s.Stats, data.Task, data.Test)), make([]float64, len(s.Stats[0]))
+		sums, whole := statistics.Resample(data.Task.BySubject(s.Stats, data.Test)), make([]float64, len(s.Stats[0]))
 		for _, stats := range s.Stats {
 			floats.Add(whole, stats)
 		}

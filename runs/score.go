@@ -22,7 +22,7 @@ import (
 // slices of a task, and on each sentence alone.
 func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Task, test []corpus.Instance) {
 	stats, test := at(a.Stats(), a.Sample), at(test, a.Sample)
-	resampled := statistics.Resample(BySubject(stats, task, test))
+	resampled := statistics.Resample(task.BySubject(stats, test))
 	groups, sums := slice(stats, task, test)
 	a.Details = map[string]runlog.FullDetail{}
 	for _, score := range scores {
@@ -41,20 +41,6 @@ func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Ta
 		}
 		a.Details[score.Name] = runlog.FullDetail{Detail: d, Sentences: sentences}
 	}
-}
-
-// BySubject sums the statistics of the instances that have one subject, since a system's luck with them is shared.
-func BySubject(stats [][]float64, task corpus.Task, test []corpus.Instance) (sums [][]float64) {
-	places := make(map[string]int, len(test))
-	for i, in := range test {
-		subject := task.Subject(in.Input)
-		if at, ok := places[subject]; ok {
-			floats.Add(sums[at], stats[i])
-		} else {
-			places[subject], sums = len(sums), append(sums, slices.Clone(stats[i]))
-		}
-	}
-	return sums
 }
 
 // values lets the score of all sentences stand in where a plugin's is undefined, as a

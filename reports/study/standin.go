@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -149,16 +148,16 @@ func contest(ours, theirs [][]float64, instances []corpus.Instance) []reports.Fi
 }
 
 func estimate(seeds [][]float64, instances []corpus.Instance) statistics.Estimate {
-	resamplable := make([]statistics.Run, len(seeds))
+	runs := make([]statistics.Run, len(seeds))
 	for s, totals := range seeds {
 		stats := make([][]float64, len(totals))
 		for i, total := range totals {
 			stats[i] = []float64{total, 1}
 		}
-		resamplable[s].Score = stat.Mean(totals, nil)
-		for _, sum := range statistics.Resample(runs.BySubject(stats, corpus.Describe, instances)) {
-			resamplable[s].Resampled = append(resamplable[s].Resampled, sum[0]/sum[1])
+		runs[s].Score = stat.Mean(totals, nil)
+		for _, sum := range statistics.Resample(corpus.Describe.BySubject(stats, instances)) {
+			runs[s].Resampled = append(runs[s].Resampled, sum[0]/sum[1])
 		}
 	}
-	return statistics.Summarize(resamplable)
+	return statistics.Summarize(runs)
 }

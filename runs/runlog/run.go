@@ -3,6 +3,7 @@ package runlog
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
