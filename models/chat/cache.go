@@ -29,6 +29,8 @@ type request struct {
 	Model      string       `json:"model"`
 	Parameters Extra        `json:"parameters"`
 	Messages   Conversation `json:"messages"`
+	// Draw keeps apart the samples of runs whose seed is not sent.
+	Draw uint64 `json:"draw,omitzero"`
 }
 
 // request leaves out the limit on tokens unless the reply is cut off by it, so that
@@ -37,7 +39,11 @@ func (c Client) request(conversation Conversation, cutOff bool) request {
 	if !cutOff {
 		c.MaxTokens = 0
 	}
-	return request{strings.TrimRight(c.URL, "/"), c.Model, c.parameters(), conversation}
+	r := request{URL: strings.TrimRight(c.URL, "/"), Model: c.Model, Parameters: c.parameters(), Messages: conversation}
+	if c.Samples() && c.omits("seed") {
+		r.Draw = c.Seed
+	}
+	return r
 }
 
 func (c Client) pathOf(r request) string {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -113,6 +114,39 @@ func TestWhatIsSent(t *testing.T) {
 	}
 	if r := s.Requests()[2]; *r.Temperature != 0.5 || *r.Seed != 7 || r.MaxTokens != 0 || r.TopP != 0.9 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestSeedsThatAreNotSentShareNoReply(t *testing.T) {
+	s := chattest.New(t, func(w http.ResponseWriter, _ chattest.Request) { chattest.Say(w, "a") })
+	c := clientOf(t, s)
+	c.Extra = chat.Extra{"seed": []byte("null"), "temperature": []byte("null")}
+	for _, c.Seed = range []uint64{1, 2, 1} {
+		if _, err := ask(t.Context(), c, "a"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := s.Requests(); len(got) != 2 || got[0].Seed != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRunsAtOncePayOnce(t *testing.T) {
+	s := chattest.New(t, func(w http.ResponseWriter, _ chattest.Request) {
+		time.Sleep(20 * time.Millisecond)
+		chattest.Say(w, "a")
+	})
+	c := clientOf(t, s)
+	var runs sync.WaitGroup
+	for range 3 {
+		runs.Go(func() {
+			if replies, err := ask(t.Context(), c, "a"); err != nil || replies[0].Text != "a" {
+				t.Error(replies, err)
+			}
+		})
+	}
+	if runs.Wait(); len(s.Requests()) != 1 {
+		t.Errorf("%d calls", len(s.Requests()))
 	}
 }
 

@@ -37,7 +37,7 @@ type Conversation []Message
 type Client struct {
 	Settings
 	Dir string
-	// Seed is sent if the temperature is above 0.
+	// Seed is sent if the model samples.
 	Seed uint64
 
 	pause time.Duration // for tests
@@ -46,7 +46,7 @@ type Client struct {
 // parameters are the keys of a request besides its model and messages.
 func (c Client) parameters() Extra {
 	all := Extra{"temperature": fmt.Append(nil, c.Temperature)}
-	if c.Temperature > 0 {
+	if c.Samples() {
 		all["seed"] = fmt.Append(nil, c.Seed)
 	}
 	if c.MaxTokens > 0 {
@@ -128,8 +128,17 @@ func (c Client) Ask(ctx context.Context, conversations []Conversation, progress 
 	return replies, nil
 }
 
+// asking has a mutex for each request, so that runs which send the same one at once pay for it once.
+var asking sync.Map
+
 // ask takes an empty reply for a passing fault: it asks again, and never keeps one.
 func (c Client) ask(ctx context.Context, s server, conversation Conversation) (reply Reply, err error) {
+	turn, _ := asking.LoadOrStore(c.pathOf(c.request(conversation, false)), new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	if kept, ok := c.recall(conversation); ok {
+		return kept, nil
+	}
 	for range c.Retries + 1 {
 		used := reply.Usage
 		if reply, err = s.call(ctx, c.Model, conversation); err != nil {

@@ -65,12 +65,17 @@ func (s Settings) Validate() error {
 		return errors.New(`"temperature", "max_tokens" and "retries" cannot be negative, and "concurrency" is at least 1`)
 	}
 	for _, key := range []string{"model", "messages", "stream", "n", "temperature", "max_tokens", "seed"} {
-		if value, given := s.Extra[key]; given && string(value) != "null" {
+		if _, given := s.Extra[key]; given && !s.omits(key) {
 			return fmt.Errorf(`%q cannot be given under "settings"`, key)
 		}
 	}
 	return nil
 }
+
+// Samples says whether replies are drawn at random, as they are at a server's own temperature.
+func (s Settings) Samples() bool { return s.Temperature > 0 || s.omits("temperature") }
+
+func (s Settings) omits(key string) bool { return string(s.Extra[key]) == "null" }
 
 // key fails if the variable is named, and empty.
 func (s Settings) key() (string, error) {

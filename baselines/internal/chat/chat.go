@@ -47,7 +47,7 @@ func (s *system) Validate() error {
 }
 
 func (s *system) Declare() (deterministic, needsReferenceRecord bool) {
-	return s.Temperature == 0, false
+	return !s.Samples(), false
 }
 
 func (s *system) Fit(_ context.Context, env *experiments.Env) (experiments.Generator, error) {
