@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -168,6 +170,36 @@ func TestRetryAfterTakesThePlaceOfThePause(t *testing.T) {
 	}
 }
 
+func TestAFaultAfterTheStatusIsTriedAgain(t *testing.T) {
+	s := chattest.New(t, func(w http.ResponseWriter, r chattest.Request) {
+		switch {
+		case r.Last() == "moved":
+			http.Redirect(w, r.HTTP, "/elsewhere", http.StatusTemporaryRedirect)
+		case r.Try == 0:
+			w.Header().Set("Content-Length", "99")
+			fmt.Fprint(w, "{")
+		case r.Try == 1 || r.Last() == "broke":
+			fmt.Fprint(w, `{"error": {"message": "no credit"}}`)
+		case r.Try == 2:
+			chattest.Reply(w, `{"content": "Hel"}`, "abort")
+		default:
+			chattest.Say(w, "Hello.")
+		}
+	})
+	c := clientOf(t, s)
+	if replies, err := ask(t.Context(), c, "a"); err != nil || replies[0].Text != "Hello." {
+		t.Errorf("got %v, %v", replies, err)
+	}
+	for text, want := range map[string]string{"broke": "no credit", "moved": "307 Temporary Redirect"} {
+		if _, err := ask(t.Context(), c, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if got := len(s.Requests()); got != 4+4+1 {
+		t.Errorf("%d calls", got)
+	}
+}
+
 func TestALongWaitIsAFailure(t *testing.T) {
 	s := chattest.New(t, func(w http.ResponseWriter, _ chattest.Request) {
 		w.Header().Set("Retry-After", "86400")
@@ -197,7 +229,7 @@ func TestAFailureKeepsTheCallsUnderWayAndHidesTheKey(t *testing.T) {
 		if sent := r.HTTP.Header.Get("Authorization"); r.Last() == "bad" {
 			<-started
 			defer close(refused)
-			http.Error(w, `{"error": {"message": "no such key: `+sent+`"}}`, http.StatusUnauthorized)
+			http.Error(w, `{"error": {"message": "no such key: `+sent+" "+url.QueryEscape(key)+`"}}`, http.StatusUnauthorized)
 		} else {
 			close(started)
 			<-refused
@@ -206,7 +238,7 @@ func TestAFailureKeepsTheCallsUnderWayAndHidesTheKey(t *testing.T) {
 	})
 	c := clientOf(t, s)
 	c.KeyEnv = "TEST_KEY"
-	if _, err := ask(t.Context(), c, "slow", "bad"); err == nil || !strings.Contains(err.Error(), `401 Unauthorized: no such key: Bearer [key]"; the replies so far are kept, and 1 calls remain`) {
+	if _, err := ask(t.Context(), c, "slow", "bad"); err == nil || !strings.Contains(err.Error(), `401 Unauthorized: no such key: Bearer [key] [key]"; the replies so far are kept, and 1 calls remain`) {
 		t.Errorf("got %v", err)
 	}
 	t.Setenv("TEST_KEY", "")

@@ -29,6 +29,9 @@ type Reply struct {
 	Usage experiments.Usage `json:"usage"`
 }
 
+// brokenOff has the reasons that servers give when a fault of their own has ended a reply halfway.
+var brokenOff = []openai.FinishReason{"error", "abort", "insufficient_system_resource"}
+
 // read follows the API's reference for a chat completion, where content may be null.
 func read(response openai.ChatCompletionResponse) (text string, ending Ending) {
 	if len(response.Choices) == 0 {
@@ -46,7 +49,7 @@ func read(response openai.ChatCompletionResponse) (text string, ending Ending) {
 		return "", Refused
 	case choice.FinishReason == openai.FinishReasonLength:
 		return text, CutOff
-	case text == "":
+	case text == "" || slices.Contains(brokenOff, choice.FinishReason):
 		return "", Empty
 	}
 	return text, Complete

@@ -1,14 +1,17 @@
 package chat
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -51,7 +54,7 @@ func mayPass(ctx context.Context, response *http.Response, err error) (bool, err
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" && !failed.Timeout() {
 		return false, nil
 	}
-	if retryablehttp.DefaultBackoff(0, 0, 0, response) > maxRetryAfter {
+	if response != nil && response.StatusCode/100 == 3 || retryablehttp.DefaultBackoff(0, 0, 0, response) > maxRetryAfter {
 		return false, nil
 	}
 	if response != nil && response.StatusCode == http.StatusRequestTimeout {
@@ -79,7 +82,28 @@ func (c completer) Do(request *http.Request) (*http.Response, error) {
 	if err := cmp.Or(err, completed.SetBody(encoded)); err != nil {
 		return nil, err
 	}
+	completed.SetResponseHandler(receive)
 	return c.client.Do(completed)
+}
+
+// receive reads the body within its try. Some servers send their status before the model has
+// begun, so a failure shows only later: as a broken body, or as an error in it.
+func receive(response *http.Response) error {
+	body, err := io.ReadAll(response.Body)
+	response.Body.Close()
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	var reply struct {
+		Error *json.RawMessage `json:"error"`
+	}
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode/100 == 3:
+		return fmt.Errorf("%s, but redirects are not followed", response.Status)
+	case response.StatusCode == http.StatusOK && json.Unmarshal(body, &reply) == nil && reply.Error != nil:
+		return errors.New(string(*reply.Error))
+	}
+	return nil
 }
 
 // call makes one call, with the retries that it takes to get a reply.
@@ -124,5 +148,5 @@ func (s server) hide(text string) string {
 	if len(s.key) < 8 {
 		return text
 	}
-	return strings.NewReplacer(s.key, "[key]", strings.ReplaceAll(s.key, "/", `\/`), "[key]").Replace(text)
+	return strings.NewReplacer(s.key, "[key]", strings.ReplaceAll(s.key, "/", `\/`), "[key]", url.QueryEscape(s.key), "[key]").Replace(text)
 }
