@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -87,7 +88,7 @@ func (a *answers) listen(_ context.Context, output io.Reader, _ io.Writer) error
 		var answer struct {
 			ID       json.RawMessage `json:"id"`
 			Sentence *string         `json:"sentence"`
-			Progress *float64        `json:"progress"`
+			Progress json.RawMessage `json:"progress"` // Beside a sentence it is the program's own, of any type.
 		}
 		line, err := lines.next()
 		switch {
@@ -98,7 +99,11 @@ func (a *answers) listen(_ context.Context, output io.Reader, _ io.Writer) error
 		case json.Unmarshal(line, &answer) != nil || answer.Sentence == nil && answer.Progress == nil:
 			return lines.unexpected(line, `{"sentence": "…"}`)
 		case answer.Sentence == nil:
-			a.progress(share(*answer.Progress))
+			done, err := strconv.ParseFloat(string(answer.Progress), 64)
+			if err != nil {
+				return lines.unexpected(line, `{"progress": NUMBER}`)
+			}
+			a.progress(share(done))
 			continue
 		case len(a.outputs) == a.want:
 			return fmt.Errorf("wrote more than %d outputs for %d inputs", a.want, a.want)

@@ -89,6 +89,17 @@ func TestGenerateVectors(t *testing.T) {
 	}
 }
 
+func TestOtherKeysBesideASentenceAreTheProgramsOwn(t *testing.T) {
+	system, res := program(t, `echo '{"sentence": "a", "progress": "1/1"}'`, "")
+	g, err := system.Fit(t.Context(), &experiments.Env{Resources: res})
+	if err == nil {
+		_, err = g.Generate(t.Context(), []corpus.Input{question("test-1")})
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 // scoring returns a function that has a script score some outputs, and puts the result in words.
 func scoring(t *testing.T, script, settings string) (m experiments.Metric, dir string, score func(outputs ...string) string) {
 	t.Helper()
