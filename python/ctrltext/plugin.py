@@ -4,7 +4,7 @@ import inspect
 import math
 import pickle
 from collections.abc import Callable, Iterable, Iterator
-from typing import SupportsFloat, TypeVar
+from typing import IO, SupportsFloat, TypeVar
 
 from ctrltext.instance import Instance
 from ctrltext.protocol import Json, UsageError
@@ -29,7 +29,7 @@ class Plugin:
         self._method(system, "fit")(train)
         with (self._run.dir / FITTED).open("wb") as file:
             if not hasattr(system, "load"):
-                pickle.dump(system, file)
+                _Pickler(file).dump(system)
 
     def generate(self, inputs: list[Instance]) -> Iterator[str]:
         return map(sentence, self._batched(self._fitted(), "generate")(inputs))
@@ -52,7 +52,7 @@ class Plugin:
             self._method(system, "load")()
             return system
         with path.open("rb") as file:
-            return pickle.load(file)
+            return _Unpickler(file, self._run).load()
 
     def _batched(self, plugin: object, verb: str) -> Callable[..., Iterable[object]]:
         if not inspect.isclass(self._target):
@@ -72,6 +72,22 @@ class Plugin:
     def _bound(self, function: Callable[..., T], settings: dict[str, Json]) -> Callable[..., T]:
         lent = {"run": self._run} if "run" in inspect.signature(function).parameters else {}
         return lambda *arguments: function(*arguments, **settings, **lent)
+
+
+class _Pickler(pickle.Pickler):
+    """Leaves out the Run that a system may have kept, which belongs to one process."""
+
+    def persistent_id(self, obj: object) -> str | None:
+        return "run" if isinstance(obj, Run) else None
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, file: IO[bytes], run: Run) -> None:
+        super().__init__(file)
+        self._run = run
+
+    def persistent_load(self, pid: object) -> Run:
+        return self._run
 
 
 def _number(score: object) -> float:

@@ -65,6 +65,7 @@ def serve(path: Path, name: str, channel: Channel) -> None:
     if (request := channel.request()) is None:
         return
     os.environ.setdefault("OMP_NUM_THREADS", str(request.threads))  # Libraries read it when they are imported.
+    seed(request.seed)  # The file may draw as it is imported.
     plugin = Plugin(find(path, name), request.settings, Run(request, channel))
     seed(request.seed)
     if request.step == "fit":
@@ -87,6 +88,9 @@ def serve(path: Path, name: str, channel: Channel) -> None:
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit("usage: python3 -m ctrltext.serve FILE NAME, where NAME is a function or class of FILE")
+    if "PYTHONHASHSEED" not in os.environ:
+        # Sets of strings would have another order in each process, and Python reads this only as it starts.
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
     path, name = Path(sys.argv[1]), sys.argv[2]
     sys.argv = [str(path)]  # Some libraries parse it.
     try:

@@ -20,8 +20,8 @@ noise()
 
 SYSTEM = """
 class It:
-    def __init__(self, k):
-        self.k = k
+    def __init__(self, k, run):
+        self.k, self.run = k, run
 
     def fit(self, train, run):
         noise()
@@ -31,8 +31,8 @@ class It:
         assert not run.is_best(2, [train[0].reference_record[0].value])
         self.learnt = self.k
 
-    def generate_all(self, inputs, run):
-        run.progress(0)
+    def generate_all(self, inputs):
+        self.run.progress(0)
         for x in inputs:
             noise()
             yield f"{self.learnt} {x.level or x.record[0].value}\\n{x.reference}"
@@ -81,7 +81,7 @@ def test_a_noisy_metric_keeps_to_the_vectors(serve, code):
 
 
 def test_the_seed_decides_what_is_random(serve):
-    code = "import random\ndef It(x, k): return str(random.random())"
+    code = "import random\ntop = random.random()\ndef It(x, k): return str([top, random.random(), set('abcdefgh')])"
     first, again = serve(code, "generate").stdout, serve(code, "generate").stdout
     assert first == again != serve(code, "generate", (b'"seed":7', b'"seed":8')).stdout
 
