@@ -19,7 +19,7 @@ def main() -> None:
     has_logits = kind.endswith(("ForSequenceClassification", "LMHeadModel"))
     model = (getattr(transformers, kind) if has_logits else transformers.AutoModel).from_pretrained(name).eval()
     outputs = []
-    for first, second in zip(texts[:RUN], texts[1:]):
+    for first, second in zip(texts[:RUN], texts[1:], strict=False):
         with torch.no_grad():
             result = model(**tokenizer(first, second, return_tensors="pt"), output_hidden_states=True)
         logits = result.logits[0].reshape(-1, result.logits.shape[-1])[-1].tolist() if has_logits else None
