@@ -6,13 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus/whole"
 	"github.com/ctrltext/ctrltext/runs"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
-// CopyFiles follows a merge of logs. It brings the models, diaries and judges that the output folder lacks.
+// CopyFiles follows a merge of logs. It brings the models, diaries, judges and shared files that the output folder lacks.
 func CopyFiles(out, source string, merged runlog.Merged) error {
 	for work, wasUnfinished := range merged.Works {
 		from, to := runlog.WorkDir(source, work), runlog.WorkDir(out, work)
@@ -28,6 +29,9 @@ func CopyFiles(out, source string, merged runlog.Merged) error {
 			}
 		}
 	}
+	if err := copyShared(runs.SharedDir(out), runs.SharedDir(source)); err != nil {
+		return err
+	}
 	judges, err := os.ReadDir(filepath.Join(source, runs.JudgesDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -38,6 +42,24 @@ func CopyFiles(out, source string, merged runlog.Merged) error {
 		}
 	}
 	return err
+}
+
+// copyShared adds files, such as a chat model's replies, and replaces none. Hidden ones are drafts.
+func copyShared(to, from string) error {
+	if !runs.Exists(from) {
+		return nil
+	}
+	shared := os.DirFS(from)
+	return fs.WalkDir(shared, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), ".") || runs.Exists(filepath.Join(to, name)) {
+			return err
+		}
+		content, err := fs.ReadFile(shared, name)
+		if err != nil {
+			return err
+		}
+		return whole.WriteFile(filepath.Join(to, name), content, 0o666)
+	})
 }
 
 // copyFolder replaces only a folder whose work is unfinished.
