@@ -57,7 +57,10 @@ func newTable(logged runlog.Table) Table {
 	}
 	t.foldTwins()
 	t.Failures = append(t.Failures, lacking(logged.Rows)...)
-	for i := range t.Columns {
+	for i, c := range t.Columns {
+		if c.IsEdited() && slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Cells[i].N < r.Cells[i].Planned }) {
+			t.Failures = append(t.Failures, "The scores of "+c.Name+" are stale: its program's files have changed. `ctrltext run` scores the outputs again.")
+		}
 		t.setDecimals(i)
 		t.markBest(i)
 	}

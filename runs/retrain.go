@@ -41,7 +41,7 @@ func (f Finished) Plan() (*Plan, error) {
 		s.Precision = experiments.BFloat16
 	}
 	for _, logged := range f.Columns {
-		column, err := f.Catalog.Column(logged.Name)
+		column, err := logged.In(f.Catalog)
 		if err != nil {
 			return nil, err
 		}

@@ -145,7 +145,7 @@ func (t *table) logged(published []spec.Figure) runlog.Table {
 	for _, c := range t.columns {
 		logged.Columns = append(logged.Columns, runlog.Column{
 			Name: c.Name, Title: cmp.Or(c.Title, c.Name), Summary: c.Summary, Aspect: c.Aspect, LowerIsBetter: c.LowerIsBetter,
-			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsControl: c.NeedsControl(t.data.Info),
+			Metric: c.Metric.Name, Version: c.Metric.Version, NeedsControl: c.NeedsControl(t.data.Info), Definition: c.Definition,
 		})
 	}
 	for _, row := range t.rows {

@@ -41,7 +41,7 @@ func disown(system experiments.System, printed []fs.FileInfo) {
 // are stale. Files that are not here at all, as on another machine, say nothing, and
 // neither do those that the command prints to.
 func MarkStale(ctx context.Context, log *runlog.Log, catalog spec.Catalog, printed []fs.FileInfo) error {
-	if err := log.FollowMoves(ctx); err != nil {
+	if err := cmp.Or(log.FollowMoves(ctx), log.FollowMetrics(ctx, catalog)); err != nil {
 		return err
 	}
 	known, err := log.Readers(ctx)

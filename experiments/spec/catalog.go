@@ -23,6 +23,8 @@ type Catalog struct {
 type Column struct {
 	experiments.Score
 	Metric experiments.Metric
+	// Definition is nil unless a spec has defined the metric.
+	Definition *Definition
 }
 
 // Check fails unless the score suits a dataset.
@@ -64,7 +66,7 @@ func (c Catalog) Column(name string) (Column, error) {
 	var all []Column
 	for _, m := range c.Metrics {
 		for _, s := range m.Scores {
-			all = append(all, Column{s, m})
+			all = append(all, Column{Score: s, Metric: m})
 		}
 	}
 	return find("metric", name, all, func(c Column) string { return c.Name })

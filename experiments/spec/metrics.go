@@ -2,6 +2,8 @@ package spec
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -64,11 +66,44 @@ func (l *loader) define(n node, name string, method experiments.Method, with nod
 	if err != nil {
 		return Column{}, err
 	}
-	metric, err := system.(experiments.Measurer).Metric(name)
+	settings, err := json.Marshal(system)
+	if err != nil {
+		return Column{}, err
+	}
+	c, err := l.catalog.Defined(name, Definition{Method: method.Name, Settings: settings})
 	if err != nil {
 		return Column{}, n.errorf("metric %s: %w", name, err)
 	}
-	return Column{metric.Scores[0], metric}, nil
+	return c, nil
+}
+
+// A Definition is what the log keeps of a spec's own metric, so that it can be made again without the spec.
+type Definition struct {
+	Method   string          `json:"method"`
+	Settings json.RawMessage `json:"settings"`
+	// Version is the metric's, as its files were when the spec was read.
+	Version int `json:"version"`
+}
+
+// Defined makes a spec's own metric, from its files as they are now.
+func (c Catalog) Defined(name string, d Definition) (Column, error) {
+	method, err := c.Method(d.Method)
+	if err != nil {
+		return Column{}, err
+	}
+	measurer, ok := method.New().(experiments.Measurer)
+	if !ok {
+		return Column{}, fmt.Errorf("%s is no metric", d.Method)
+	}
+	if err := json.Unmarshal(d.Settings, measurer); err != nil {
+		return Column{}, err
+	}
+	metric, err := measurer.Metric(name)
+	if err != nil {
+		return Column{}, err
+	}
+	d.Version = metric.Version
+	return Column{metric.Scores[0], metric, &d}, nil
 }
 
 // findColumn also knows the metrics that the spec has defined so far.

@@ -45,6 +45,7 @@ func (v Verification) Do(ctx context.Context) (Findings, error) {
 	if err != nil {
 		return Findings{}, err
 	}
+	defer plan.Spec.Close()
 	dir := runlog.WorkDir(v.Out, v.Run.ID+".verify")
 	release, err := runlog.Lock(ctx, dir)
 	if err != nil {
@@ -129,10 +130,13 @@ func (f *Findings) compareScores(columns []runlog.Column, stored, again *runlog.
 		} else if ok {
 			f.Scores++
 			noteChange(&f.Differences, c.Name, was, again.Scores[c.Name])
-			if was != again.Scores[c.Name] && stored.Details[c.Name].Signature == again.Details[c.Name].Signature {
+			// A user's program that scores unevenly is no reason to train again.
+			if was != again.Scores[c.Name] && c.Definition == nil && stored.Details[c.Name].Signature == again.Details[c.Name].Signature {
 				f.Dispute = cmp.Or(f.Dispute, "verify got another "+c.Name)
 			}
 			noteChange(&f.Changes, "the signature of "+c.Name, stored.Details[c.Name].Signature, again.Details[c.Name].Signature)
+		} else if c.IsEdited() {
+			f.Changes = append(f.Changes, "the files of "+c.Name+", which was not checked")
 		}
 	}
 }

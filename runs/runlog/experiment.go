@@ -51,8 +51,21 @@ type Column struct {
 	Metric        string             `json:"metric"`
 	Version       int                `json:"version"`
 	NeedsControl  bool               `json:"needs_level,omitempty"`
+	// Definition is nil unless the spec has defined the metric. Version then follows the metric's files.
+	Definition *spec.Definition `json:"definition,omitempty"`
 	// Signature is that of the column's one judge. The log fills it in.
 	Signature string `json:"-"`
+}
+
+// IsEdited says whether a spec's own metric has changed since the spec was run.
+func (c Column) IsEdited() bool { return c.Definition != nil && c.Definition.Version != c.Version }
+
+// In finds the column's metric, as it is now.
+func (c Column) In(catalog spec.Catalog) (spec.Column, error) {
+	if c.Definition != nil {
+		return catalog.Defined(c.Name, *c.Definition)
+	}
+	return catalog.Column(c.Name)
 }
 
 // A Row is a system with its runs, one for each seed.

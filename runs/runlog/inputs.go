@@ -5,6 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
+
+	"github.com/ctrltext/ctrltext/experiments/spec"
 )
 
 // Inputs are the files that a system reads. The zero value stands for a system that
@@ -80,6 +83,40 @@ func (c Changes) write(b *batch) {
 	for run, change := range c {
 		b.exec(`UPDATE runs SET changed = ? WHERE id = ?`, change, run)
 	}
+}
+
+// FollowMetrics gives each column that a spec has defined its metric's present version, so that no score of
+// another version is shown. A metric whose files are not here, as on another machine, is left as it is.
+func (l *Log) FollowMetrics(ctx context.Context, catalog spec.Catalog) error {
+	type edit struct {
+		columns []Column
+		logged  string
+	}
+	var (
+		e     edit
+		edits []edit
+	)
+	err := l.each(ctx, `SELECT DISTINCT columns, columns FROM experiment_datasets`, nil, []any{asJSON(&e.columns), &e.logged}, func() { edits = append(edits, e) })
+	edits = slices.DeleteFunc(edits, func(e edit) bool {
+		same := true
+		for i, c := range e.columns {
+			if c.Definition == nil {
+				continue
+			}
+			if now, err := c.In(catalog); err == nil && now.Metric.Version != c.Version {
+				e.columns[i].Version, same = now.Metric.Version, false
+			}
+		}
+		return same
+	})
+	if err != nil || len(edits) == 0 {
+		return err
+	}
+	return l.transact(ctx, func(b *batch) {
+		for _, e := range edits {
+			b.exec(`UPDATE experiment_datasets SET columns = ? WHERE columns = ?`, asJSON(&e.columns), e.logged)
+		}
+	})
 }
 
 // Disputed says why a run's outputs are not to be trusted, whatever its files hold. An empty reason clears it.

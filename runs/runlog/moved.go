@@ -16,7 +16,7 @@ func (l *Log) nearby(spec string) string {
 }
 
 // FollowMoves finds the specs that were moved or copied together with the output folder,
-// and points their runs' paths to the new place.
+// and points the paths of their runs and metrics to the new place.
 func (l *Log) FollowMoves(ctx context.Context) error {
 	type move struct{ experiment, from, to string }
 	var (
@@ -35,9 +35,11 @@ func (l *Log) FollowMoves(ctx context.Context) error {
 	return l.transact(ctx, func(b *batch) {
 		for _, m := range moves {
 			if b.changes(`UPDATE experiments SET spec = ? WHERE (name, spec) = (?, ?)`, m.to, m.experiment, m.from) {
+				from, to := openQuoted(filepath.Dir(m.from)), openQuoted(filepath.Dir(m.to))
 				b.exec(`UPDATE runs SET settings = replace(replace(settings, ?1 || '/', ?2 || '/'), ?1 || '"', ?2 || '"')
-					WHERE inputs != '' AND id IN (SELECT run FROM experiment_runs WHERE experiment = ?3)`,
-					openQuoted(filepath.Dir(m.from)), openQuoted(filepath.Dir(m.to)), m.experiment)
+					WHERE inputs != '' AND id IN (SELECT run FROM experiment_runs WHERE experiment = ?3)`, from, to, m.experiment)
+				b.exec(`UPDATE experiment_datasets SET columns = replace(replace(columns, ?1 || '/', ?2 || '/'), ?1 || '"', ?2 || '"')
+					WHERE experiment = ?3`, from, to, m.experiment)
 			}
 		}
 	})

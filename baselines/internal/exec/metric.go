@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -23,7 +24,8 @@ func (s *system) Metric(name string) (experiments.Metric, error) {
 	if s.Fits || s.Dev || s.Deterministic || s.ReferenceRecord {
 		return experiments.Metric{}, errors.New(`"fit", "dev", "deterministic" and "reference_record" are for systems`)
 	}
-	if err := s.Validate(); err != nil {
+	_, missing := os.Stat(cmp.Or(s.Dir, "."))
+	if err := cmp.Or(s.Validate(), missing); err != nil {
 		return experiments.Metric{}, err
 	}
 	_, files, _ := s.Folder() // It finds no fault.
@@ -64,7 +66,7 @@ type scorer struct {
 
 func (j *judge) prepare(_ context.Context, _ *corpus.Dataset, res experiments.Resources) (experiments.Scorer, error) {
 	dir, err := filepath.Abs(res.Dir)
-	return scorer{j, dir, res.Threads()}, err
+	return scorer{j, dir, res.Threads()}, cmp.Or(err, j.system.Env.check())
 }
 
 func (scorer) ReadsText() bool { return true }

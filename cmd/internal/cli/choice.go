@@ -108,8 +108,8 @@ func (a Program) findLogged(ctx context.Context, stderr io.Writer, log *runlog.L
 	if f.Outputs, err = log.Outputs(ctx, f.Run.ID); err != nil {
 		return f, err
 	}
-	// A metric that a spec defines is not in the log.
-	f.Columns = reports.Filter(table.Columns, func(c runlog.Column) bool { _, err := a.Column(c.Name); return err == nil })
+	// The files of a spec's own metric may not be here.
+	f.Columns = reports.Filter(table.Columns, func(c runlog.Column) bool { _, err := c.In(a.Catalog); return err == nil })
 	f.Method, err = a.Method(f.Run.Method)
 	f.Method.NeedsReferenceRecord = row.NeedsReferenceRecord
 	return f, cmp.Or(err, supply(ctx, f.Data, f.Method.Needs))

@@ -188,6 +188,7 @@ func (j *invocation) run(ctx context.Context) error {
 		}
 		failure = errors.Join(failure, err)
 	}
+	j.plan.Spec.Close() // Until a metric's program ends, the files that it has written pass for edits.
 	j.markStale(log)
 	report, err := page.refresh(ctx)
 	if err == nil {

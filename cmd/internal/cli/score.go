@@ -27,6 +27,7 @@ import (
 func (a Program) scoreCommand() *cobra.Command {
 	var (
 		dataset, level      string
+		specFile            string
 		metrics             []string
 		split               = "test"
 		asJSON, perSentence bool
@@ -45,7 +46,14 @@ func (a Program) scoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			columns, err := a.columns(metrics, source.Info, corpus.Control(level))
+			s := new(spec.Spec)
+			if specFile != "" {
+				if s, err = spec.Load(specFile, a.Catalog); err != nil {
+					return err
+				}
+			}
+			defer s.Close()
+			columns, err := a.columns(metrics, s.Columns, source.Info, corpus.Control(level))
 			if err != nil {
 				return err
 			}
@@ -85,6 +93,7 @@ func (a Program) scoreCommand() *cobra.Command {
 	c.Flags().StringVar(&dataset, "dataset", "", "the dataset, or folder, whose inputs the outputs answer")
 	choiceFlag(c, "split", &split, "the part of the data", "dev", "test")
 	c.Flags().StringSliceVar(&metrics, "metrics", nil, "the `scores` to print (default: the dataset's usual ones)")
+	c.Flags().StringVar(&specFile, "spec", "", "take the scores of this `spec`, with any metrics that it defines")
 	c.Flags().BoolVar(&asJSON, "json", false, `print {"metric": number}`)
 	c.Flags().BoolVar(&perSentence, "sentences", false, `print {"id": …, "metric": number} for each sentence`)
 	c.Flags().StringVar(&level, "level", "", "the level that the outputs were asked for, such as mid")
@@ -92,18 +101,26 @@ func (a Program) scoreCommand() *cobra.Command {
 	return c
 }
 
-// columns finds the named scores, or else the usual ones that apply at a control.
-func (a Program) columns(names []string, data corpus.Info, control corpus.Control) (_ []spec.Column, err error) {
+// columns finds the named scores, or else those of a spec or the usual ones, if they apply at a control.
+func (a Program) columns(names []string, ofSpec []spec.Column, data corpus.Info, control corpus.Control) (_ []spec.Column, err error) {
 	if err := data.CheckAsking(control); err != nil {
 		return nil, fmt.Errorf("--level: %w", err)
 	}
 	lacksControl := func(c spec.Column) bool { return c.NeedsControl(data) && control == "" }
 	if len(names) == 0 {
-		return slices.DeleteFunc(a.Usual(data), lacksControl), nil
+		if len(ofSpec) == 0 {
+			ofSpec = a.Usual(data)
+		}
+		return slices.DeleteFunc(slices.Clone(ofSpec), func(c spec.Column) bool { return lacksControl(c) || c.Check(data) != nil }), nil
 	}
 	columns := make([]spec.Column, len(names))
 	for i, name := range names {
-		if columns[i], err = a.Column(name); err == nil {
+		if j := slices.IndexFunc(ofSpec, func(c spec.Column) bool { return c.Name == name }); j >= 0 {
+			columns[i] = ofSpec[j]
+		} else {
+			columns[i], err = a.Column(name)
+		}
+		if err == nil {
 			err = columns[i].Check(data)
 		}
 		if err == nil && lacksControl(columns[i]) {
