@@ -20,7 +20,7 @@ type Tuple struct {
 	Entity string `json:"entity"`
 }
 
-// Labels gives people a plain name for some types, such as "points" for PLAYER-PTS. Only prompts depend on it, and no identity does.
+// Labels gives people a plain name for some types, such as "points" for PLAYER-PTS. It is no part of any identity.
 type Labels map[string]string
 
 // On returns a record with its types' labels in their place.
