@@ -39,6 +39,27 @@ func saved(t *testing.T, train, dev, test []corpus.Instance) string {
 	return dir
 }
 
+func TestDeclaredLabelsChangeNoResult(t *testing.T) {
+	train, dev, test := tiny()
+	dir := saved(t, train, dev, test)
+	load := func() *corpus.Dataset {
+		source, err := datasets.Folder(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		d, _ := source.Load(t.Context(), nil)
+		return d
+	}
+	before := load()
+	if err := os.WriteFile(filepath.Join(dir, "dataset.json"), []byte(`{"task": "describe", "labels": {"food": "cuisine"}}`), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	after := load()
+	if got := after.Labels.On(train[0].Record); got[0].Type != "name" || got[1].Type != "cuisine" || after.Hash != before.Hash {
+		t.Errorf("got %v, and the hash %s for %s", got, after.Hash, before.Hash)
+	}
+}
+
 // parallel writes splits as the authors' files, each in its own folder or all in one.
 func parallel(t *testing.T, nested bool, splits ...[]corpus.Instance) string {
 	t.Helper()

@@ -107,7 +107,7 @@ func (t table) published(r row, where point, columns ...int) mark {
 }
 
 func (t table) tradeOff(xColumn, yColumn int) *plot {
-	p := &plot{Title: reports.Heading(t.Columns[yColumn]), x: numbers(reports.Heading(t.Columns[xColumn]))}
+	p := &plot{Title: reports.Heading(t.Columns[yColumn]), Terms: t.terms(yColumn, xColumn), x: numbers(reports.Heading(t.Columns[xColumn]))}
 	for _, s := range t.sweepsOf() {
 		s.join(p, t, xColumn, yColumn)
 	}
@@ -152,7 +152,7 @@ func through(marks []mark, style opts.LineStyle) path {
 // bars has a line for each row that has a figure, since an empty one would pass for a zero.
 func (t table) bars(column int) *plot {
 	heading := reports.Heading(t.Columns[column])
-	p := &plot{Title: heading, x: numbers(heading)}
+	p := &plot{Title: heading, Terms: t.terms(column), x: numbers(heading)}
 	for _, row := range t.drawn() {
 		cell := row.Cells[column]
 		if cell.N == 0 && cell.Published == nil {
@@ -199,7 +199,7 @@ func (t table) learningCurves() *plot {
 func (t table) slicePlots(trait corpus.Trait) []*plot {
 	var plots []*plot
 	for _, c := range t.ColumnsOf(experiments.Content, experiments.Style) {
-		p := &plot{Title: reports.Heading(t.Columns[c]), x: counts(trait.Unit)}
+		p := &plot{Title: reports.Heading(t.Columns[c]), Terms: t.terms(c), x: counts(trait.Unit)}
 		for _, row := range t.drawn() {
 			means := row.sliceMeans(t.Columns[c].Name, trait.Name)
 			if len(means) < 2 {

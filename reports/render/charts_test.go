@@ -87,6 +87,7 @@ func TestCharts(t *testing.T) {
 	if top := b.eval(chart + `.getOption().yAxis[0].max`); top != "100" {
 		t.Errorf("the axis runs to %s", top)
 	}
+	b.click(`[data-title^="Sweep"] summary`, 1)
 	chart = b.drawing(swept)
 	b.hover(chart, 5, 80, "net dim=5\nRecall↑ 80.00±2.00")
 

@@ -53,6 +53,16 @@ func (s *sheet) explain(heading, meaning string) {
 	}
 }
 
+// terms explains those of some columns that have a summary.
+func (t table) terms(columns ...int) (terms []term) {
+	for _, c := range columns {
+		if column := t.Columns[c]; column.Summary != "" {
+			terms = append(terms, term{reports.Heading(column), column.Summary})
+		}
+	}
+	return terms
+}
+
 func (t table) scores() sheet {
 	s := newSheet(t.Scores(), t.Title)
 	s.Marks = t.Marks()

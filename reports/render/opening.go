@@ -40,8 +40,7 @@ func (r Report) opening() (o opening) {
 }
 
 // leaders says which system has the best of each column of content or style.
-func (t table) leaders() string {
-	var parts []string
+func (t table) leaders() (leaders []term) {
 	for _, c := range t.ColumnsOf(experiments.Content, experiments.Style) {
 		var names []string
 		var score string
@@ -54,8 +53,8 @@ func (t table) leaders() string {
 			names = []string{fmt.Sprintf("%d systems", len(names))}
 		}
 		if names != nil {
-			parts = append(parts, fmt.Sprintf("%s %s (%s)", t.Columns[c].Title, score, strings.Join(names, " and ")))
+			leaders = append(leaders, term{fmt.Sprintf("%s %s (%s)", t.Columns[c].Title, score, strings.Join(names, " and ")), t.Columns[c].Summary})
 		}
 	}
-	return strings.Join(parts, ", ")
+	return leaders
 }

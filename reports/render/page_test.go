@@ -60,9 +60,9 @@ func TestPage(t *testing.T) {
 		t.Error("the page is wider than a phone")
 	}
 
-	t.Run("compare", func(t *testing.T) { checkCompare(tab{t, b.browser}, log) })
-	t.Run("examples", func(t *testing.T) { checkExamples(tab{t, b.browser}) })
-	t.Run("copy", func(t *testing.T) { checkCopies(tab{t, b.browser}) })
+	checkCompare(b, log)
+	checkExamples(b)
+	checkCopies(b)
 }
 
 func checkCompare(b tab, log *runlog.Log) {
@@ -131,6 +131,7 @@ func checkCopies(b tab) {
 	contains(b.T, b.copied("#scores", "Markdown"), `"published" figures are the authors'`, "| --- | ---: |", "| **90.00±2.00** |", `50% \& \_x\_ \| \\def`)
 	source := b.copied("#scores", "LaTeX")
 	contains(b.T, source, `\caption{Data. \dag{} Also sees`, `\textbf{90.00$\pm$2.00}`, escapeLaTeX(awkward))
+	contains(b.T, b.copied("#compare", "Markdown"), "changes from net dim=5 with 95% intervals. Take care: waiting has unfinished runs.", "| 20.00±2.00 (−60.00 [")
 	compile(b.T, strings.Replace(latexPreamble, "booktabs", "booktabs,graphicx", 1)+source+b.copied("#compare", "LaTeX")+`\end{document}`)
 }
 

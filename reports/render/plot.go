@@ -105,6 +105,8 @@ var dashed = opts.LineStyle{Color: colors[0], Width: 1.5, Type: "dashed", Opacit
 // reader's screen and fonts, and on the systems that they hide.
 type plot struct {
 	Title string
+	// Terms explains the scores on its axes.
+	Terms []term
 	x     opts.XAxis
 	// rows, unless nil, stand in for a y axis of numbers. A mark is in that of its system.
 	rows        []string

@@ -78,14 +78,19 @@ func (s *sweep) add(index int, r row) {
 	s.lines[at].stops = append(s.lines[at].stops, stop)
 }
 
-// gallery plots each score against the swept setting.
+// gallery plots each score against the swept setting. It is unfolded if the sweep is much of the table.
 func (s *sweep) gallery(t table) gallery {
-	g := gallery{Title: fmt.Sprintf("Sweep of %s in %s", s.key, s.family), Caption: "Lines through a mark are ± one sd over seeds.", Open: true}
+	g := gallery{Title: fmt.Sprintf("Sweep of %s in %s", s.key, s.family), Caption: "Lines through a mark are ± one sd over seeds."}
 	if s.key == levelKey {
 		g.Title, g.Caption = "By "+levelKey, g.Caption+" Each line joins the levels of one system."
 	} else if len(s.lines) > 1 {
 		g.Caption += " Each line holds the other swept settings fixed."
 	}
+	stops := 0
+	for _, line := range s.lines {
+		stops += len(line.stops)
+	}
+	g.Open = 3*stops >= len(t.Rows)
 	for c := range t.Columns {
 		g.Plots = append(g.Plots, s.plot(t, c))
 	}
@@ -111,7 +116,7 @@ func (s *sweep) axis() (opts.XAxis, []float64) {
 
 func (s *sweep) plot(t table, column int) *plot {
 	x, places := s.axis()
-	p := &plot{Title: reports.Heading(t.Columns[column]), x: x}
+	p := &plot{Title: reports.Heading(t.Columns[column]), Terms: t.terms(column), x: x}
 	for _, line := range s.lines {
 		l := t.Rows[line.stops[0].row].Look
 		var marks []mark

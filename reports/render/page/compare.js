@@ -28,7 +28,7 @@
     const header = ["System", ...table.columns.map(column => hinted(column.heading, column.summary))];
     const lines = others.map(other => [named(other), ...other.changes.map((c, i) => {
       const column = table.columns[i];
-      const change = c.lack ? c.lack !== other.cells[i] && el("small", c.lack === "–" ? "no change applies" : `change: ${c.lack}`) : marked("small", c, column, changeText(c, column).replace(", ", ",\u00a0"));
+      const change = c.lack ? c.lack !== other.cells[i] && el("small", c.lack === "–" ? "no change applies" : `change: ${c.lack}`) : marked("small", c, column, changeText(c, column).replace(" ", "\n"));
       return [other.cells[i], change];
     })]);
     const made = sheet(`${table.title}: scores, and changes from ${base.name} with 95% intervals`, header, [[[named(base), el("small", "baseline")], ...base.cells], ...lines], 1);

@@ -14,7 +14,7 @@
     }));
     const notes = [...sheet.querySelectorAll(".marks li")].map(note => note.textContent);
     const columns = [...sheet.querySelectorAll("thead th")].map(heading => heading.classList.contains("text"));
-    return {caption: squeezed([`${sheet.dataset.title}.`, ...notes].join(" ")), title: sheet.dataset.title, columns, lines};
+    return {caption: squeezed([`${sheet.dataset.title}.`, ...warningsOver(sheet), ...notes].join(" ")), title: sheet.dataset.title, columns, lines};
   }
 
   const cells = ({fields}, escape, bold) => fields.map(({text, aside, strong}) => (strong && text ? bold(escape(text)) : escape(text)) + (aside ? ` (${escape(aside)})` : ""));

@@ -12,7 +12,7 @@ function titlesOf(figure) {
 function onPaper(figure) {
   const width = figure.closest(".large") ? 520 : 380;
   const [title, dataset] = titlesOf(figure).map((text, i) => [titlePen, paperPen][i].wrap(text, width - 8));
-  const caption = paperPen.wrap(figure.closest(".gallery").querySelector(".note").textContent, width - 8);
+  const caption = paperPen.wrap([figure.closest(".gallery").querySelector(".note").textContent, ...warningsOver(figure)].join(" "), width - 8);
   const {options, height} = layOut(plotOf(figure), hiddenIn(figure), width, paperPen, 6 + lineHeight * (title.length + dataset.length));
   options.graphic.push(titlePen.write(title, 4, 4), paperPen.write(dataset, 4, 5 + lineHeight * title.length), paperPen.write(caption, 4, height + 4, {fill: "#555"}));
   const holder = el("div");
