@@ -16,7 +16,7 @@ func (a Program) compareCommand() *cobra.Command {
 		Short: "Show how systems differ from a baseline, in settings, scores and sentences",
 		Long: "Show how systems differ from a baseline, in settings, scores and sentences.\n\n" +
 			"Each is SYSTEM or EXPERIMENT/SYSTEM. Scores whose signatures differ are refused.",
-		Example: "  ctrltext compare reproduce/lstm reproduce/lstm+cover\n  ctrltext compare transformer transformer+copy transformer+copy+cover\n  ctrltext compare reproduce/lstm paper/lstm --dataset nba",
+		Example: "  ctrltext compare reproduce/lstm reproduce/lstm+cover\n  ctrltext compare reproduce/transformer transformer+copy transformer+copy+cover\n  ctrltext compare reproduce/lstm paper/lstm --dataset nba",
 		Args:    cobra.MinimumNArgs(2),
 	}
 	c.Flags().StringVar(&q.Dataset, "dataset", "", "compare on this dataset only")
