@@ -5,6 +5,7 @@ package probe
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
@@ -82,11 +83,12 @@ func (m *Maker) List(x corpus.Record, y corpus.Sentence) (s corpus.Sentence) {
 func (m *Maker) Swap(x corpus.Record, y corpus.Sentence) (s corpus.Sentence, misstated corpus.Record) {
 	for _, i := range m.rng.Perm(len(x) * len(x)) {
 		a, b := x[i/len(x)], x[i%len(x)]
-		// Neighbours are parts of one name.
-		if at, other := slices.Index(y, a.Value), slices.Index(y, b.Value); a.Value != a.Entity || min(at, other) < 0 || max(at-other, other-at) < 2 {
+		at, other := slices.Index(y, a.Value), slices.Index(y, b.Value)
+		if a.Value != a.Entity || min(at, other) < 0 || max(at-other, other-at) < 2 { // Neighbours are parts of one name.
 			continue
 		}
 		switch {
+		case b.Value == b.Entity && (isPartOf(a.Value, b.Value) || isPartOf(b.Value, a.Value) || isList(x, y[min(at, other):max(at, other)])):
 		case b.Value == b.Entity && a.Type == b.Type:
 			misstated = slices.DeleteFunc(slices.Clone(x), func(t corpus.Tuple) bool {
 				moved := corpus.Tuple{Type: t.Type, Value: t.Value, Entity: Exchange(corpus.Sentence{t.Entity}, a.Value, b.Value)[0]}
@@ -100,6 +102,20 @@ func (m *Maker) Swap(x corpus.Record, y corpus.Sentence) (s corpus.Sentence, mis
 		}
 	}
 	return nil, nil
+}
+
+// isPartOf reports whether one name is short for another, as Paul is for Chris_Paul.
+func isPartOf(short, long string) bool {
+	return strings.HasPrefix(long, short+"_") || strings.HasSuffix(long, "_"+short)
+}
+
+// isList reports whether some tokens only list entities, whose order seldom matters.
+func isList(x corpus.Record, tokens corpus.Sentence) bool {
+	return !slices.ContainsFunc(tokens, func(token string) bool { return token != "," && token != "and" && !isEntity(x, token) })
+}
+
+func isEntity(x corpus.Record, token string) bool {
+	return slices.ContainsFunc(x, func(t corpus.Tuple) bool { return t.Entity == token })
 }
 
 // Exchange returns s with each a turned into b, and each b into a.
@@ -127,9 +143,7 @@ func (m *Maker) invent(_ corpus.Record, y corpus.Sentence) corpus.Sentence {
 
 // reverse turns round a result between two of the record's entities, or a word that is a value or a type in it.
 func (m *Maker) reverse(x corpus.Record, y corpus.Sentence) corpus.Sentence {
-	isNamed := func(token string) bool {
-		return slices.ContainsFunc(x, func(t corpus.Tuple) bool { return t.Entity == token })
-	}
+	isNamed := func(token string) bool { return isEntity(x, token) }
 	opposite := func(i int) []string {
 		switch {
 		case len(x) == 0, slices.ContainsFunc(x, func(t corpus.Tuple) bool { return t.Value == y[i] || t.Type == y[i] }):

@@ -47,8 +47,14 @@ func TestSwapMisstatesOnlyWhatDiffers(t *testing.T) {
 	if s.String() != "Bo had 5 and 2 , and Al 5" || !slices.Equal(misstated, corpustest.Record("Al: fouls=2")) {
 		t.Errorf("got %q, %v", s, misstated)
 	}
-	if s, _ := m.Swap(corpustest.Record("Al: name=Al points=5 Bo: name=Bo points=5"), corpus.Fields("Al and Bo had 5")); s != nil {
-		t.Errorf("%q is still true", s)
+	for x, y := range map[string]string{
+		"Al: name=Al points=5 Bo: name=Bo points=5":  "Al had 5 like Bo",
+		"Al: name=Al points=5 Bo: name=Bo":           "Al and Bo had 5 each",
+		"Al_Lee: name=Al_Lee points=5 Lee: name=Lee": "Al_Lee won , as Lee had 5",
+	} {
+		if s, _ := m.Swap(corpustest.Record(x), corpus.Fields(y)); s != nil {
+			t.Errorf("%q is still true", s)
+		}
 	}
 }
 

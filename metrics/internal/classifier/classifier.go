@@ -5,6 +5,7 @@ package classifier
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func residual(sum []float64) float64 { return experiments.Percent(sum[staleStat]
 // Metric yields fidelity and residual.
 var Metric = experiments.Metric{
 	Name:    "classifier",
-	Version: 2,
+	Version: 3,
 	Scores: []experiments.Score{
 		{
 			Name: "fidelity", Title: "Fidelity", Aspect: experiments.Content, Selects: true, Value: fidelity,
@@ -74,12 +75,14 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 	// Rare values stay unknown, so that the judge also learns to find those it has not met.
 	c = &classifier{words: words.Vocabulary(absentID, 3), types: types.Vocabulary(0, 1), values: values.Vocabulary(0, 5)}
 	c.cues = learnCues(data.Train)
+	// More data bears more epochs before it is learned by heart, and a longer training wants smaller steps.
+	updates := judge.Updates(len(data.Train), batch, 8+len(data.Train)/7000, 12000)
 	c.reader, err = judge.NewReader(judge.Design{
 		Tokens:     []judge.Feature{{IDs: c.words.Len(), Width: 32}, {IDs: c.words.Len(), Width: 64}, {IDs: c.words.Len(), Width: 32}},
 		NewEncoder: newEncoder, StateWidth: shape.Width,
 		Places: 4, Questions: []judge.Feature{{IDs: c.types.Len(), Width: 16}, {IDs: c.values.Len(), Width: 48}},
 		Hidden: []int{256, 128}, Labels: 2,
-		Updates: judge.Updates(len(data.Train), batch, 10, 9000), LearningRate: 0.002,
+		Updates: updates, LearningRate: min(0.003, 0.16/math.Sqrt(float64(updates))),
 	})
 	if err != nil {
 		return nil, err
