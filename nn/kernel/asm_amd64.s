@@ -3129,8 +3129,173 @@ TEXT ·panelInt16AVX2(SB), NOSPLIT, $0-192
 	JLE  narrower132
 
 tile133:
-	CMPQ       BX, $0x02
+	CMPQ       BX, $0x03
 	JL         shorter134
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 64(DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	VXORPS     Y4, Y4, Y4
+	PREFETCHT0 (DI)
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	PREFETCHT0 64(DI)
+	VXORPS     Y7, Y7, Y7
+	ADDQ       R8, DI
+	VXORPS     Y8, Y8, Y8
+	PREFETCHT0 (DI)
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	PREFETCHT0 64(DI)
+	VXORPS     Y11, Y11, Y11
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step135:
+	VBROADCASTSS (R12), Y13
+	VBROADCASTSS (R12)(DI*1), Y14
+	VBROADCASTSS (R12)(DI*2), Y15
+	VPMADDWD     (R11), Y13, Y12
+	VPADDD       Y12, Y0, Y0
+	VPMADDWD     (R11), Y14, Y12
+	VPADDD       Y12, Y4, Y4
+	VPMADDWD     (R11), Y15, Y12
+	VPADDD       Y12, Y8, Y8
+	VPMADDWD     32(R11), Y13, Y12
+	VPADDD       Y12, Y1, Y1
+	VPMADDWD     32(R11), Y14, Y12
+	VPADDD       Y12, Y5, Y5
+	VPMADDWD     32(R11), Y15, Y12
+	VPADDD       Y12, Y9, Y9
+	VPMADDWD     64(R11), Y13, Y12
+	VPADDD       Y12, Y2, Y2
+	VPMADDWD     64(R11), Y14, Y12
+	VPADDD       Y12, Y6, Y6
+	VPMADDWD     64(R11), Y15, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     96(R11), Y13, Y12
+	VPADDD       Y12, Y3, Y3
+	VPMADDWD     96(R11), Y14, Y12
+	VPADDD       Y12, Y7, Y7
+	VPMADDWD     96(R11), Y15, Y12
+	VPADDD       Y12, Y11, Y11
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step135
+	VBROADCASTSS (R12), Y13
+	VBROADCASTSS (R12)(DI*1), Y14
+	VBROADCASTSS (R12)(DI*2), Y15
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y13, Y0, Y0
+	VMULPS       (R11), Y0, Y0
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y14, Y4, Y4
+	VMULPS       (R11), Y4, Y4
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y15, Y8, Y8
+	VMULPS       (R11), Y8, Y8
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y13, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y14, Y5, Y5
+	VMULPS       32(R11), Y5, Y5
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y15, Y9, Y9
+	VMULPS       32(R11), Y9, Y9
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y13, Y2, Y2
+	VMULPS       64(R11), Y2, Y2
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y14, Y6, Y6
+	VMULPS       64(R11), Y6, Y6
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y15, Y10, Y10
+	VMULPS       64(R11), Y10, Y10
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y13, Y3, Y3
+	VMULPS       96(R11), Y3, Y3
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y14, Y7, Y7
+	VMULPS       96(R11), Y7, Y7
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y15, Y11, Y11
+	VMULPS       96(R11), Y11, Y11
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y12
+	VADDPS       Y12, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y12
+	VADDPS       Y12, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      64(CX), Y12
+	VADDPS       Y12, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      96(CX), Y12
+	VADDPS       Y12, Y3, Y3
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y12
+	VADDPS       Y12, Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      32(CX), Y12
+	VADDPS       Y12, Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      64(CX), Y12
+	VADDPS       Y12, Y6, Y6
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      96(CX), Y12
+	VADDPS       Y12, Y7, Y7
+	VMOVUPS      Y7, 96(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y12
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      32(CX), Y12
+	VADDPS       Y12, Y9, Y9
+	VMOVUPS      Y9, 32(AX)
+	VMOVUPS      64(CX), Y12
+	VADDPS       Y12, Y10, Y10
+	VMOVUPS      Y10, 64(AX)
+	VMOVUPS      96(CX), Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      Y11, 96(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x03, BX
+	JZ           done131
+	JMP          tile133
+
+shorter134:
+tile136:
+	CMPQ       BX, $0x02
+	JL         shorter137
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3159,65 +3324,57 @@ tile133:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step135:
+step138:
 	VBROADCASTSS (R12), Y9
 	VBROADCASTSS (R12)(DI*1), Y10
-	VMOVUPS      (R11), Y8
-	VPMADDWD     Y8, Y9, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y8, Y10, Y15
-	VPADDD       Y15, Y4, Y4
-	VMOVUPS      32(R11), Y8
-	VPMADDWD     Y8, Y9, Y15
-	VPADDD       Y15, Y1, Y1
-	VPMADDWD     Y8, Y10, Y15
-	VPADDD       Y15, Y5, Y5
-	VMOVUPS      64(R11), Y8
-	VPMADDWD     Y8, Y9, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y8, Y10, Y15
-	VPADDD       Y15, Y6, Y6
-	VMOVUPS      96(R11), Y8
-	VPMADDWD     Y8, Y9, Y15
-	VPADDD       Y15, Y3, Y3
-	VPMADDWD     Y8, Y10, Y15
-	VPADDD       Y15, Y7, Y7
+	VPMADDWD     (R11), Y9, Y8
+	VPADDD       Y8, Y0, Y0
+	VPMADDWD     (R11), Y10, Y8
+	VPADDD       Y8, Y4, Y4
+	VPMADDWD     32(R11), Y9, Y8
+	VPADDD       Y8, Y1, Y1
+	VPMADDWD     32(R11), Y10, Y8
+	VPADDD       Y8, Y5, Y5
+	VPMADDWD     64(R11), Y9, Y8
+	VPADDD       Y8, Y2, Y2
+	VPMADDWD     64(R11), Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     96(R11), Y9, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMADDWD     96(R11), Y10, Y8
+	VPADDD       Y8, Y7, Y7
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step135
+	JNZ          step138
 	VBROADCASTSS (R12), Y9
 	VBROADCASTSS (R12)(DI*1), Y10
-	VMOVUPS      (R11), Y8
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y9, Y0, Y0
-	VMULPS       Y8, Y0, Y0
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       Y10, Y4, Y4
-	VMULPS       Y8, Y4, Y4
-	VMOVUPS      32(R11), Y8
+	VMULPS       (R11), Y4, Y4
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y9, Y1, Y1
-	VMULPS       Y8, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       Y10, Y5, Y5
-	VMULPS       Y8, Y5, Y5
-	VMOVUPS      64(R11), Y8
+	VMULPS       32(R11), Y5, Y5
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y9, Y2, Y2
-	VMULPS       Y8, Y2, Y2
+	VMULPS       64(R11), Y2, Y2
 	VCVTDQ2PS    Y6, Y6
 	VMULPS       Y10, Y6, Y6
-	VMULPS       Y8, Y6, Y6
-	VMOVUPS      96(R11), Y8
+	VMULPS       64(R11), Y6, Y6
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y9, Y3, Y3
-	VMULPS       Y8, Y3, Y3
+	VMULPS       96(R11), Y3, Y3
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y10, Y7, Y7
-	VMULPS       Y8, Y7, Y7
+	VMULPS       96(R11), Y7, Y7
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3254,12 +3411,12 @@ step135:
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done131
-	JMP          tile133
+	JMP          tile136
 
-shorter134:
-tile136:
+shorter137:
+tile139:
 	CMPQ       BX, $0x01
-	JL         shorter137
+	JL         shorter140
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3281,43 +3438,35 @@ tile136:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step138:
+step141:
 	VBROADCASTSS (R12), Y5
-	VMOVUPS      (R11), Y4
-	VPMADDWD     Y4, Y5, Y15
-	VPADDD       Y15, Y0, Y0
-	VMOVUPS      32(R11), Y4
-	VPMADDWD     Y4, Y5, Y15
-	VPADDD       Y15, Y1, Y1
-	VMOVUPS      64(R11), Y4
-	VPMADDWD     Y4, Y5, Y15
-	VPADDD       Y15, Y2, Y2
-	VMOVUPS      96(R11), Y4
-	VPMADDWD     Y4, Y5, Y15
-	VPADDD       Y15, Y3, Y3
+	VPMADDWD     (R11), Y5, Y4
+	VPADDD       Y4, Y0, Y0
+	VPMADDWD     32(R11), Y5, Y4
+	VPADDD       Y4, Y1, Y1
+	VPMADDWD     64(R11), Y5, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMADDWD     96(R11), Y5, Y4
+	VPADDD       Y4, Y3, Y3
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step138
+	JNZ          step141
 	VBROADCASTSS (R12), Y5
-	VMOVUPS      (R11), Y4
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y5, Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      32(R11), Y4
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y5, Y1, Y1
-	VMULPS       Y4, Y1, Y1
-	VMOVUPS      64(R11), Y4
+	VMULPS       32(R11), Y1, Y1
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y5, Y2, Y2
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      96(R11), Y4
+	VMULPS       64(R11), Y2, Y2
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y5, Y3, Y3
-	VMULPS       Y4, Y3, Y3
+	VMULPS       96(R11), Y3, Y3
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3339,19 +3488,157 @@ step138:
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done131
-	JMP          tile136
+	JMP          tile139
 
-shorter137:
+shorter140:
 	JMP done131
 
 narrower132:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x10
-	JLE  narrower139
+	JLE  narrower142
 
-tile140:
+tile143:
+	CMPQ       BX, $0x03
+	JL         shorter144
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Y3, Y3, Y3
+	PREFETCHT0 (DI)
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	VXORPS     Y6, Y6, Y6
+	PREFETCHT0 (DI)
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	PREFETCHT0 64(DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step145:
+	VBROADCASTSS (R12), Y10
+	VBROADCASTSS (R12)(DI*1), Y11
+	VBROADCASTSS (R12)(DI*2), Y12
+	VPMADDWD     (R11), Y10, Y9
+	VPADDD       Y9, Y0, Y0
+	VPMADDWD     (R11), Y11, Y9
+	VPADDD       Y9, Y3, Y3
+	VPMADDWD     (R11), Y12, Y9
+	VPADDD       Y9, Y6, Y6
+	VPMADDWD     32(R11), Y10, Y9
+	VPADDD       Y9, Y1, Y1
+	VPMADDWD     32(R11), Y11, Y9
+	VPADDD       Y9, Y4, Y4
+	VPMADDWD     32(R11), Y12, Y9
+	VPADDD       Y9, Y7, Y7
+	VPMADDWD     64(R11), Y10, Y9
+	VPADDD       Y9, Y2, Y2
+	VPMADDWD     64(R11), Y11, Y9
+	VPADDD       Y9, Y5, Y5
+	VPMADDWD     64(R11), Y12, Y9
+	VPADDD       Y9, Y8, Y8
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step145
+	VBROADCASTSS (R12), Y10
+	VBROADCASTSS (R12)(DI*1), Y11
+	VBROADCASTSS (R12)(DI*2), Y12
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y10, Y0, Y0
+	VMULPS       (R11), Y0, Y0
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y11, Y3, Y3
+	VMULPS       (R11), Y3, Y3
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VMULPS       (R11), Y6, Y6
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y10, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y11, Y4, Y4
+	VMULPS       32(R11), Y4, Y4
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y12, Y7, Y7
+	VMULPS       32(R11), Y7, Y7
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y10, Y2, Y2
+	VMULPS       64(R11), Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y11, Y5, Y5
+	VMULPS       64(R11), Y5, Y5
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VMULPS       64(R11), Y8, Y8
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y9
+	VADDPS       Y9, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      64(CX), Y9
+	VADDPS       Y9, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y3, Y3
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      32(CX), Y9
+	VADDPS       Y9, Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	VMOVUPS      64(CX), Y9
+	VADDPS       Y9, Y5, Y5
+	VMOVUPS      Y5, 64(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y6, Y6
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      32(CX), Y9
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      64(CX), Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 64(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x03, BX
+	JZ           done131
+	JMP          tile143
+
+shorter144:
+tile146:
 	CMPQ       BX, $0x02
-	JL         shorter141
+	JL         shorter147
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3378,53 +3665,47 @@ tile140:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step142:
+step148:
 	VBROADCASTSS (R12), Y7
 	VBROADCASTSS (R12)(DI*1), Y8
-	VMOVUPS      (R11), Y6
-	VPMADDWD     Y6, Y7, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y6, Y8, Y15
-	VPADDD       Y15, Y3, Y3
-	VMOVUPS      32(R11), Y6
-	VPMADDWD     Y6, Y7, Y15
-	VPADDD       Y15, Y1, Y1
-	VPMADDWD     Y6, Y8, Y15
-	VPADDD       Y15, Y4, Y4
-	VMOVUPS      64(R11), Y6
-	VPMADDWD     Y6, Y7, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y6, Y8, Y15
-	VPADDD       Y15, Y5, Y5
+	VPMADDWD     (R11), Y7, Y6
+	VPADDD       Y6, Y0, Y0
+	VPMADDWD     (R11), Y8, Y6
+	VPADDD       Y6, Y3, Y3
+	VPMADDWD     32(R11), Y7, Y6
+	VPADDD       Y6, Y1, Y1
+	VPMADDWD     32(R11), Y8, Y6
+	VPADDD       Y6, Y4, Y4
+	VPMADDWD     64(R11), Y7, Y6
+	VPADDD       Y6, Y2, Y2
+	VPMADDWD     64(R11), Y8, Y6
+	VPADDD       Y6, Y5, Y5
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step142
+	JNZ          step148
 	VBROADCASTSS (R12), Y7
 	VBROADCASTSS (R12)(DI*1), Y8
-	VMOVUPS      (R11), Y6
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y7, Y0, Y0
-	VMULPS       Y6, Y0, Y0
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y8, Y3, Y3
-	VMULPS       Y6, Y3, Y3
-	VMOVUPS      32(R11), Y6
+	VMULPS       (R11), Y3, Y3
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y7, Y1, Y1
-	VMULPS       Y6, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       Y8, Y4, Y4
-	VMULPS       Y6, Y4, Y4
-	VMOVUPS      64(R11), Y6
+	VMULPS       32(R11), Y4, Y4
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y7, Y2, Y2
-	VMULPS       Y6, Y2, Y2
+	VMULPS       64(R11), Y2, Y2
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       Y8, Y5, Y5
-	VMULPS       Y6, Y5, Y5
+	VMULPS       64(R11), Y5, Y5
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3455,12 +3736,12 @@ step142:
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done131
-	JMP          tile140
+	JMP          tile146
 
-shorter141:
-tile143:
+shorter147:
+tile149:
 	CMPQ       BX, $0x01
-	JL         shorter144
+	JL         shorter150
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3481,36 +3762,30 @@ tile143:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step145:
+step151:
 	VBROADCASTSS (R12), Y4
-	VMOVUPS      (R11), Y3
-	VPMADDWD     Y3, Y4, Y15
-	VPADDD       Y15, Y0, Y0
-	VMOVUPS      32(R11), Y3
-	VPMADDWD     Y3, Y4, Y15
-	VPADDD       Y15, Y1, Y1
-	VMOVUPS      64(R11), Y3
-	VPMADDWD     Y3, Y4, Y15
-	VPADDD       Y15, Y2, Y2
+	VPMADDWD     (R11), Y4, Y3
+	VPADDD       Y3, Y0, Y0
+	VPMADDWD     32(R11), Y4, Y3
+	VPADDD       Y3, Y1, Y1
+	VPMADDWD     64(R11), Y4, Y3
+	VPADDD       Y3, Y2, Y2
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step145
+	JNZ          step151
 	VBROADCASTSS (R12), Y4
-	VMOVUPS      (R11), Y3
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y4, Y0, Y0
-	VMULPS       Y3, Y0, Y0
-	VMOVUPS      32(R11), Y3
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y4, Y1, Y1
-	VMULPS       Y3, Y1, Y1
-	VMOVUPS      64(R11), Y3
+	VMULPS       32(R11), Y1, Y1
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y4, Y2, Y2
-	VMULPS       Y3, Y2, Y2
+	VMULPS       64(R11), Y2, Y2
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3529,19 +3804,127 @@ step145:
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done131
-	JMP          tile143
+	JMP          tile149
 
-shorter144:
+shorter150:
 	JMP done131
 
-narrower139:
+narrower142:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x08
-	JLE  narrower146
+	JLE  narrower152
 
-tile147:
+tile153:
+	CMPQ       BX, $0x03
+	JL         shorter154
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	ADDQ       R8, DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	VXORPS     Y3, Y3, Y3
+	ADDQ       R8, DI
+	VXORPS     Y4, Y4, Y4
+	PREFETCHT0 (DI)
+	VXORPS     Y5, Y5, Y5
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step155:
+	VBROADCASTSS (R12), Y7
+	VBROADCASTSS (R12)(DI*1), Y8
+	VBROADCASTSS (R12)(DI*2), Y9
+	VPMADDWD     (R11), Y7, Y6
+	VPADDD       Y6, Y0, Y0
+	VPMADDWD     (R11), Y8, Y6
+	VPADDD       Y6, Y2, Y2
+	VPMADDWD     (R11), Y9, Y6
+	VPADDD       Y6, Y4, Y4
+	VPMADDWD     32(R11), Y7, Y6
+	VPADDD       Y6, Y1, Y1
+	VPMADDWD     32(R11), Y8, Y6
+	VPADDD       Y6, Y3, Y3
+	VPMADDWD     32(R11), Y9, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step155
+	VBROADCASTSS (R12), Y7
+	VBROADCASTSS (R12)(DI*1), Y8
+	VBROADCASTSS (R12)(DI*2), Y9
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y7, Y0, Y0
+	VMULPS       (R11), Y0, Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y8, Y2, Y2
+	VMULPS       (R11), Y2, Y2
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y9, Y4, Y4
+	VMULPS       (R11), Y4, Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y7, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VMULPS       32(R11), Y3, Y3
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y9, Y5, Y5
+	VMULPS       32(R11), Y5, Y5
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y6
+	VADDPS       Y6, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y6
+	VADDPS       Y6, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y6
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      32(CX), Y6
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y6
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      32(CX), Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x03, BX
+	JZ           done131
+	JMP          tile153
+
+shorter154:
+tile156:
 	CMPQ       BX, $0x02
-	JL         shorter148
+	JL         shorter157
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3564,41 +3947,37 @@ tile147:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step149:
+step158:
 	VBROADCASTSS (R12), Y5
 	VBROADCASTSS (R12)(DI*1), Y6
-	VMOVUPS      (R11), Y4
-	VPMADDWD     Y4, Y5, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y4, Y6, Y15
-	VPADDD       Y15, Y2, Y2
-	VMOVUPS      32(R11), Y4
-	VPMADDWD     Y4, Y5, Y15
-	VPADDD       Y15, Y1, Y1
-	VPMADDWD     Y4, Y6, Y15
-	VPADDD       Y15, Y3, Y3
+	VPMADDWD     (R11), Y5, Y4
+	VPADDD       Y4, Y0, Y0
+	VPMADDWD     (R11), Y6, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMADDWD     32(R11), Y5, Y4
+	VPADDD       Y4, Y1, Y1
+	VPMADDWD     32(R11), Y6, Y4
+	VPADDD       Y4, Y3, Y3
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step149
+	JNZ          step158
 	VBROADCASTSS (R12), Y5
 	VBROADCASTSS (R12)(DI*1), Y6
-	VMOVUPS      (R11), Y4
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y5, Y0, Y0
-	VMULPS       Y4, Y0, Y0
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y6, Y2, Y2
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      32(R11), Y4
+	VMULPS       (R11), Y2, Y2
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y5, Y1, Y1
-	VMULPS       Y4, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y6, Y3, Y3
-	VMULPS       Y4, Y3, Y3
+	VMULPS       32(R11), Y3, Y3
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3623,12 +4002,12 @@ step149:
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done131
-	JMP          tile147
+	JMP          tile156
 
-shorter148:
-tile150:
+shorter157:
+tile159:
 	CMPQ       BX, $0x01
-	JL         shorter151
+	JL         shorter160
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3647,29 +4026,25 @@ tile150:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step152:
+step161:
 	VBROADCASTSS (R12), Y3
-	VMOVUPS      (R11), Y2
-	VPMADDWD     Y2, Y3, Y15
-	VPADDD       Y15, Y0, Y0
-	VMOVUPS      32(R11), Y2
-	VPMADDWD     Y2, Y3, Y15
-	VPADDD       Y15, Y1, Y1
+	VPMADDWD     (R11), Y3, Y2
+	VPADDD       Y2, Y0, Y0
+	VPMADDWD     32(R11), Y3, Y2
+	VPADDD       Y2, Y1, Y1
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step152
+	JNZ          step161
 	VBROADCASTSS (R12), Y3
-	VMOVUPS      (R11), Y2
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y3, Y0, Y0
-	VMULPS       Y2, Y0, Y0
-	VMOVUPS      32(R11), Y2
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y3, Y1, Y1
-	VMULPS       Y2, Y1, Y1
+	VMULPS       32(R11), Y1, Y1
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3685,19 +4060,100 @@ step152:
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done131
-	JMP          tile150
+	JMP          tile159
 
-shorter151:
+shorter160:
 	JMP done131
 
-narrower146:
+narrower152:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x00
-	JLE  narrower153
+	JLE  narrower162
 
-tile154:
+tile163:
+	CMPQ       BX, $0x03
+	JL         shorter164
+	MOVQ       AX, DI
+	MOVQ       cStride+96(FP), R8
+	SHLQ       $0x02, R8
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Y1, Y1, Y1
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	ADDQ       R8, DI
+	MOVQ       aRow+112(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       aStep+120(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       depth+152(FP), R10
+	LEAQ       (DI)(DI*2), R11
+	MOVQ       b_base+72(FP), R11
+	MOVQ       DX, R12
+
+step165:
+	VBROADCASTSS (R12), Y4
+	VBROADCASTSS (R12)(DI*1), Y5
+	VBROADCASTSS (R12)(DI*2), Y6
+	VPMADDWD     (R11), Y4, Y3
+	VPADDD       Y3, Y0, Y0
+	VPMADDWD     (R11), Y5, Y3
+	VPADDD       Y3, Y1, Y1
+	VPMADDWD     (R11), Y6, Y3
+	VPADDD       Y3, Y2, Y2
+	ADDQ         R8, R12
+	ADDQ         R9, R11
+	PREFETCHT1   (SI)
+	ADDQ         nextStep+184(FP), SI
+	DECQ         R10
+	JNZ          step165
+	VBROADCASTSS (R12), Y4
+	VBROADCASTSS (R12)(DI*1), Y5
+	VBROADCASTSS (R12)(DI*2), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VMULPS       (R11), Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VMULPS       (R11), Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VMULPS       (R11), Y2, Y2
+	MOVQ         cStride+96(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         initStride+104(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (CX), Y3
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, (AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	VMOVUPS      (CX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (AX)
+	ADDQ         R8, AX
+	ADDQ         R9, CX
+	ADDQ         DI, DX
+	SUBQ         $0x03, BX
+	JZ           done131
+	JMP          tile163
+
+shorter164:
+tile166:
 	CMPQ       BX, $0x02
-	JL         shorter155
+	JL         shorter167
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3718,29 +4174,27 @@ tile154:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step156:
+step168:
 	VBROADCASTSS (R12), Y3
 	VBROADCASTSS (R12)(DI*1), Y4
-	VMOVUPS      (R11), Y2
-	VPMADDWD     Y2, Y3, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y2, Y4, Y15
-	VPADDD       Y15, Y1, Y1
+	VPMADDWD     (R11), Y3, Y2
+	VPADDD       Y2, Y0, Y0
+	VPMADDWD     (R11), Y4, Y2
+	VPADDD       Y2, Y1, Y1
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step156
+	JNZ          step168
 	VBROADCASTSS (R12), Y3
 	VBROADCASTSS (R12)(DI*1), Y4
-	VMOVUPS      (R11), Y2
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y3, Y0, Y0
-	VMULPS       Y2, Y0, Y0
+	VMULPS       (R11), Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y4, Y1, Y1
-	VMULPS       Y2, Y1, Y1
+	VMULPS       (R11), Y1, Y1
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3759,12 +4213,12 @@ step156:
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
 	JZ           done131
-	JMP          tile154
+	JMP          tile166
 
-shorter155:
-tile157:
+shorter167:
+tile169:
 	CMPQ       BX, $0x01
-	JL         shorter158
+	JL         shorter170
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -3782,22 +4236,20 @@ tile157:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step159:
+step171:
 	VBROADCASTSS (R12), Y2
-	VMOVUPS      (R11), Y1
-	VPMADDWD     Y1, Y2, Y15
-	VPADDD       Y15, Y0, Y0
+	VPMADDWD     (R11), Y2, Y1
+	VPADDD       Y1, Y0, Y0
 	ADDQ         R8, R12
 	ADDQ         R9, R11
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step159
+	JNZ          step171
 	VBROADCASTSS (R12), Y2
-	VMOVUPS      (R11), Y1
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y2, Y0, Y0
-	VMULPS       Y1, Y0, Y0
+	VMULPS       (R11), Y0, Y0
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -3810,12 +4262,12 @@ step159:
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
 	JZ           done131
-	JMP          tile157
+	JMP          tile169
 
-shorter158:
+shorter170:
 	JMP done131
 
-narrower153:
+narrower162:
 done131:
 	VZEROUPPER
 	RET
@@ -3828,7 +4280,7 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
 	MOVQ         src_len+32(FP), DX
 	VBROADCASTSS gain+48(FP), Y0
 
-loop160:
+loop172:
 	VMULPS       (CX), Y0, Y1
 	VCVTPS2DQ    Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -3837,7 +4289,7 @@ loop160:
 	ADDQ         $0x20, CX
 	ADDQ         $0x10, AX
 	SUBQ         $0x08, DX
-	JG           loop160
+	JG           loop172
 	VZEROUPPER
 	RET
 
@@ -3852,7 +4304,7 @@ TEXT ·transposeBandAVX2(SB), NOSPLIT, $0-72
 	MOVQ srcStride+56(FP), SI
 	SHLQ $0x02, SI
 
-block161:
+block173:
 	MOVQ       CX, DI
 	VMOVUPS    (DI), Y0
 	ADDQ       SI, DI
@@ -3912,7 +4364,7 @@ block161:
 	ADDQ       BX, AX
 	ADDQ       $0x20, CX
 	DECQ       DX
-	JNZ        block161
+	JNZ        block173
 	VZEROUPPER
 	RET
 
@@ -3925,19 +4377,19 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-52
 	MOVQ         y_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x10, DX
-	JL           rest163
+	JL           rest175
 
-loop162:
+loop174:
 	VMOVUPS (CX)(BX*4), Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(BX*4)
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop162
+	JGE     loop174
 
-rest163:
+rest175:
 	ADDQ      $0x10, DX
-	JZ        done164
+	JZ        done176
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -3945,7 +4397,7 @@ rest163:
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*4)
 
-done164:
+done176:
 	VZEROUPPER
 	RET
 
@@ -3958,20 +4410,20 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ z_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x10, BX
-	JL   rest166
+	JL   rest178
 
-loop165:
+loop177:
 	VMOVUPS (CX)(SI*4), Z0
 	VMOVUPS (DX)(SI*4), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x10, SI
 	SUBQ    $0x10, BX
-	JGE     loop165
+	JGE     loop177
 
-rest166:
+rest178:
 	ADDQ      $0x10, BX
-	JZ        done167
+	JZ        done179
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVD     DI, K1
@@ -3980,7 +4432,7 @@ rest166:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-done167:
+done179:
 	VZEROUPPER
 	RET
 
@@ -3993,20 +4445,20 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VMOVUPS all00000000<>+0(SB), Z0
 	XORQ    BX, BX
 	SUBQ    $0x10, DX
-	JL      rest169
+	JL      rest181
 
-loop168:
+loop180:
 	VMOVUPS (AX)(BX*4), Z1
 	VMOVUPS (CX)(BX*4), Z2
 	VMULPS  Z2, Z1, Z1
 	VADDPS  Z1, Z0, Z0
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop168
+	JGE     loop180
 
-rest169:
+rest181:
 	ADDQ      $0x10, DX
-	JZ        done170
+	JZ        done182
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -4017,7 +4469,7 @@ rest169:
 	VMOVAPS   Z1, K1, Z2
 	VADDPS    Z2, Z0, Z0
 
-done170:
+done182:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -4038,18 +4490,18 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VMOVUPS allff7fffff<>+0(SB), Z0
 	XORQ    DX, DX
 	SUBQ    $0x10, CX
-	JL      rest172
+	JL      rest184
 
-loop171:
+loop183:
 	VMOVUPS (AX)(DX*4), Z1
 	VMAXPS  Z1, Z0, Z0
 	ADDQ    $0x10, DX
 	SUBQ    $0x10, CX
-	JGE     loop171
+	JGE     loop183
 
-rest172:
+rest184:
 	ADDQ      $0x10, CX
-	JZ        done173
+	JZ        done185
 	MOVQ      $-1, BX
 	BZHIQ     CX, BX, BX
 	KMOVD     BX, K1
@@ -4058,7 +4510,7 @@ rest172:
 	VMOVAPS   Z1, K1, Z2
 	VMAXPS    Z2, Z0, Z0
 
-done173:
+done185:
 	VSHUFF32X4 $0x4e, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xb1, Z0, Z0, Z1
@@ -4080,21 +4532,21 @@ TEXT ·firstAboveAVX512(SB), NOSPLIT, $0-40
 	XORQ         BX, BX
 	MOVQ         CX, SI
 	SUBQ         $0x10, SI
-	JL           rest177
+	JL           rest189
 
-loop176:
+loop188:
 	VMOVUPS (AX)(BX*4), Z1
 	VCMPPS  $0x1e, Z0, Z1, K1
 	KMOVW   K1, DX
 	TESTL   DX, DX
-	JNZ     found174
+	JNZ     found186
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, SI
-	JGE     loop176
+	JGE     loop188
 
-rest177:
+rest189:
 	ADDQ      $0x10, SI
-	JZ        done178
+	JZ        done190
 	MOVQ      $-1, DX
 	BZHIQ     SI, DX, DX
 	KMOVD     DX, K1
@@ -4104,16 +4556,16 @@ rest177:
 	VCMPPS    $0x1e, Z0, Z2, K1
 	KMOVW     K1, DX
 	TESTL     DX, DX
-	JNZ       found174
+	JNZ       found186
 
-done178:
-	JMP done175
+done190:
+	JMP done187
 
-found174:
+found186:
 	BSFL DX, DX
 	LEAQ (BX)(DX*1), CX
 
-done175:
+done187:
 	MOVQ CX, ret+32(FP)
 	VZEROUPPER
 	RET
@@ -4126,9 +4578,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
 	MOVQ y_len+8(FP), DX
 	XORQ BX, BX
 	SUBQ $0x10, DX
-	JL   rest180
+	JL   rest192
 
-loop179:
+loop191:
 	VMOVUPS     (CX)(BX*4), Z0
 	VMULPS      allc0000000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -4159,11 +4611,11 @@ loop179:
 	VMOVUPS     Z0, (AX)(BX*4)
 	ADDQ        $0x10, BX
 	SUBQ        $0x10, DX
-	JGE         loop179
+	JGE         loop191
 
-rest180:
+rest192:
 	ADDQ        $0x10, DX
-	JZ          done181
+	JZ          done193
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVD       SI, K1
@@ -4196,7 +4648,7 @@ rest180:
 	VSUBPS      all3f800000<>+0(SB), Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*4)
 
-done181:
+done193:
 	VZEROUPPER
 	RET
 
@@ -4209,9 +4661,9 @@ TEXT ·tanhGradAVX512(SB), NOSPLIT, $0-72
 	MOVQ dx_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x10, BX
-	JL   rest183
+	JL   rest195
 
-loop182:
+loop194:
 	VMOVUPS (CX)(SI*4), Z0
 	VMOVUPS (DX)(SI*4), Z1
 	VMULPS  Z1, Z1, Z1
@@ -4221,11 +4673,11 @@ loop182:
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x10, SI
 	SUBQ    $0x10, BX
-	JGE     loop182
+	JGE     loop194
 
-rest183:
+rest195:
 	ADDQ      $0x10, BX
-	JZ        done184
+	JZ        done196
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVD     DI, K1
@@ -4237,7 +4689,7 @@ rest183:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-done184:
+done196:
 	VZEROUPPER
 	RET
 
@@ -4254,9 +4706,9 @@ TEXT ·geluAVX512(SB), NOSPLIT, $0-68
 	MOVQ         y_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x10, DX
-	JL           rest186
+	JL           rest198
 
-loop185:
+loop197:
 	VMOVUPS     (CX)(BX*4), Z5
 	VMULPS      Z5, Z5, Z6
 	VMINPS      all42100000<>+0(SB), Z6, Z6
@@ -4298,11 +4750,11 @@ loop185:
 	VMOVUPS     Z5, (AX)(BX*4)
 	ADDQ        $0x10, BX
 	SUBQ        $0x10, DX
-	JGE         loop185
+	JGE         loop197
 
-rest186:
+rest198:
 	ADDQ        $0x10, DX
-	JZ          done187
+	JZ          done199
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVD       SI, K1
@@ -4346,7 +4798,7 @@ rest186:
 	VMULPS      Z0, Z5, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*4)
 
-done187:
+done199:
 	VZEROUPPER
 	RET
 
@@ -4368,9 +4820,9 @@ TEXT ·geluGradAVX512(SB), NOSPLIT, $0-68
 	MOVQ         d_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x10, DX
-	JL           rest189
+	JL           rest201
 
-loop188:
+loop200:
 	VMOVUPS     (CX)(BX*4), Z10
 	VMULPS      Z10, Z10, Z11
 	VMINPS      all42100000<>+0(SB), Z11, Z11
@@ -4429,11 +4881,11 @@ loop188:
 	VMOVUPS     Z10, (AX)(BX*4)
 	ADDQ        $0x10, BX
 	SUBQ        $0x10, DX
-	JGE         loop188
+	JGE         loop200
 
-rest189:
+rest201:
 	ADDQ        $0x10, DX
-	JZ          done190
+	JZ          done202
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVD       SI, K1
@@ -4494,7 +4946,7 @@ rest189:
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*4)
 
-done190:
+done202:
 	VZEROUPPER
 	RET
 
@@ -4507,9 +4959,9 @@ TEXT ·wherePositiveAVX512(SB), NOSPLIT, $0-72
 	MOVQ y_len+8(FP), BX
 	XORQ SI, SI
 	SUBQ $0x10, BX
-	JL   rest192
+	JL   rest204
 
-loop191:
+loop203:
 	VMOVUPS   (DX)(SI*4), Z0
 	VMOVUPS   (CX)(SI*4), Z1
 	VCMPPS    $0x16, all00000000<>+0(SB), Z0, K1
@@ -4517,11 +4969,11 @@ loop191:
 	VMOVUPS   Z0, (AX)(SI*4)
 	ADDQ      $0x10, SI
 	SUBQ      $0x10, BX
-	JGE       loop191
+	JGE       loop203
 
-rest192:
+rest204:
 	ADDQ      $0x10, BX
-	JZ        done193
+	JZ        done205
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVD     DI, K1
@@ -4531,7 +4983,7 @@ rest192:
 	VMOVAPS.Z Z1, K2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-done193:
+done205:
 	VZEROUPPER
 	RET
 
@@ -4544,9 +4996,9 @@ TEXT ·expSumAVX512(SB), NOSPLIT, $0-36
 	VMOVUPS      all00000000<>+0(SB), Z1
 	XORQ         DX, DX
 	SUBQ         $0x10, CX
-	JL           rest195
+	JL           rest207
 
-loop194:
+loop206:
 	VMOVUPS     (AX)(DX*4), Z2
 	VSUBPS      Z0, Z2, Z2
 	VMOVUPS     all3fb8aa3b<>+0(SB), Z3
@@ -4572,11 +5024,11 @@ loop194:
 	VADDPS      Z2, Z1, Z1
 	ADDQ        $0x10, DX
 	SUBQ        $0x10, CX
-	JGE         loop194
+	JGE         loop206
 
-rest195:
+rest207:
 	ADDQ        $0x10, CX
-	JZ          done196
+	JZ          done208
 	MOVQ        $-1, BX
 	BZHIQ       CX, BX, BX
 	KMOVD       BX, K1
@@ -4606,7 +5058,7 @@ rest195:
 	VMOVAPS     Z0, K1, Z2
 	VADDPS      Z2, Z1, Z1
 
-done196:
+done208:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPS     Z0, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z0
@@ -4629,18 +5081,18 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         CX, BX
 	SUBQ         $0x10, BX
-	JL           rest198
+	JL           rest210
 
-loop197:
+loop209:
 	VMOVUPS (AX)(DX*4), Z2
 	VMAXPS  Z2, Z1, Z1
 	ADDQ    $0x10, DX
 	SUBQ    $0x10, BX
-	JGE     loop197
+	JGE     loop209
 
-rest198:
+rest210:
 	ADDQ      $0x10, BX
-	JZ        done199
+	JZ        done211
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVD     SI, K1
@@ -4649,7 +5101,7 @@ rest198:
 	VMOVAPS   Z2, K1, Z3
 	VMAXPS    Z3, Z1, Z1
 
-done199:
+done211:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VMAXPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -4662,9 +5114,9 @@ done199:
 	XORQ       DX, DX
 	MOVQ       CX, BX
 	SUBQ       $0x10, BX
-	JL         rest201
+	JL         rest213
 
-loop200:
+loop212:
 	VMOVUPS     (AX)(DX*4), Z3
 	VSUBPS      Z1, Z3, Z3
 	VMULPS      Z0, Z3, Z3
@@ -4691,11 +5143,11 @@ loop200:
 	VADDPS      Z3, Z2, Z2
 	ADDQ        $0x10, DX
 	SUBQ        $0x10, BX
-	JGE         loop200
+	JGE         loop212
 
-rest201:
+rest213:
 	ADDQ        $0x10, BX
-	JZ          done202
+	JZ          done214
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVD       SI, K1
@@ -4726,7 +5178,7 @@ rest201:
 	VMOVAPS     Z0, K1, Z1
 	VADDPS      Z1, Z2, Z2
 
-done202:
+done214:
 	VSHUFF32X4 $0x4e, Z2, Z2, Z0
 	VADDPS     Z0, Z2, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z0
@@ -4739,19 +5191,19 @@ done202:
 	VDIVPS     Z2, Z0, Z0
 	XORQ       DX, DX
 	SUBQ       $0x10, CX
-	JL         rest204
+	JL         rest216
 
-loop203:
+loop215:
 	VMOVUPS (AX)(DX*4), Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(DX*4)
 	ADDQ    $0x10, DX
 	SUBQ    $0x10, CX
-	JGE     loop203
+	JGE     loop215
 
-rest204:
+rest216:
 	ADDQ      $0x10, CX
-	JZ        done205
+	JZ        done217
 	MOVQ      $-1, BX
 	BZHIQ     CX, BX, BX
 	KMOVD     BX, K1
@@ -4759,7 +5211,7 @@ rest204:
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(DX*4)
 
-done205:
+done217:
 	VZEROUPPER
 	RET
 
@@ -4774,20 +5226,20 @@ TEXT ·softmaxGradAVX512(SB), NOSPLIT, $0-52
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	SUBQ         $0x10, SI
-	JL           rest207
+	JL           rest219
 
-loop206:
+loop218:
 	VMOVUPS (AX)(BX*4), Z2
 	VMOVUPS (CX)(BX*4), Z3
 	VMULPS  Z3, Z2, Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, SI
-	JGE     loop206
+	JGE     loop218
 
-rest207:
+rest219:
 	ADDQ      $0x10, SI
-	JZ        done208
+	JZ        done220
 	MOVQ      $-1, DI
 	BZHIQ     SI, DI, DI
 	KMOVD     DI, K1
@@ -4798,7 +5250,7 @@ rest207:
 	VMOVAPS   Z2, K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-done208:
+done220:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VADDPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -4809,9 +5261,9 @@ done208:
 	VADDPS     Z2, Z1, Z1
 	XORQ       BX, BX
 	SUBQ       $0x10, DX
-	JL         rest210
+	JL         rest222
 
-loop209:
+loop221:
 	VMOVUPS (AX)(BX*4), Z2
 	VSUBPS  Z1, Z2, Z2
 	VMOVUPS (CX)(BX*4), Z3
@@ -4820,11 +5272,11 @@ loop209:
 	VMOVUPS Z2, (AX)(BX*4)
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop209
+	JGE     loop221
 
-rest210:
+rest222:
 	ADDQ      $0x10, DX
-	JZ        done211
+	JZ        done223
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -4835,7 +5287,7 @@ rest210:
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*4)
 
-done211:
+done223:
 	VZEROUPPER
 	RET
 
@@ -4851,9 +5303,9 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-60
 	MOVQ         y_len+8(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x10, DX
-	JL           rest213
+	JL           rest225
 
-loop212:
+loop224:
 	VPSRLD    $0x0f, Z2, Z3
 	VXORPS    Z3, Z2, Z3
 	VPMULLD   all85ebca6b<>+0(SB), Z3, Z3
@@ -4870,11 +5322,11 @@ loop212:
 	VPADDD    all00000010<>+0(SB), Z2, Z2
 	ADDQ      $0x10, BX
 	SUBQ      $0x10, DX
-	JGE       loop212
+	JGE       loop224
 
-rest213:
+rest225:
 	ADDQ      $0x10, DX
-	JZ        done214
+	JZ        done226
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -4893,7 +5345,7 @@ rest213:
 	VMOVUPS   Z0, K1, (AX)(BX*4)
 	VPADDD    all00000010<>+0(SB), Z2, Z2
 
-done214:
+done226:
 	VZEROUPPER
 	RET
 
@@ -4921,9 +5373,9 @@ TEXT ·cellAVX512(SB), NOSPLIT, $0-96
 	XORQ R10, R10
 	MOVQ BX, R11
 	SUBQ $0x10, R11
-	JL   rest216
+	JL   rest228
 
-loop215:
+loop227:
 	VMOVUPS     (SI)(R10*4), Z0
 	VMULPS      allbf800000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -5013,11 +5465,11 @@ loop215:
 	VMOVUPS     Z1, (CX)(R10*4)
 	ADDQ        $0x10, R10
 	SUBQ        $0x10, R11
-	JGE         loop215
+	JGE         loop227
 
-rest216:
+rest228:
 	ADDQ        $0x10, R11
-	JZ          done217
+	JZ          done229
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVD       R12, K1
@@ -5109,12 +5561,12 @@ rest216:
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (CX)(R10*4)
 
-done217:
+done229:
 	XORQ DX, DX
 	SUBQ $0x10, BX
-	JL   rest219
+	JL   rest231
 
-loop218:
+loop230:
 	VMOVUPS     (R9)(DX*4), Z0
 	VMULPS      allbf800000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -5173,11 +5625,11 @@ loop218:
 	VMOVUPS     Z0, (AX)(DX*4)
 	ADDQ        $0x10, DX
 	SUBQ        $0x10, BX
-	JGE         loop218
+	JGE         loop230
 
-rest219:
+rest231:
 	ADDQ        $0x10, BX
-	JZ          done220
+	JZ          done232
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVD       SI, K1
@@ -5238,7 +5690,7 @@ rest219:
 	VMULPS      Z1, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(DX*4)
 
-done220:
+done232:
 	VZEROUPPER
 	RET
 
@@ -5256,9 +5708,9 @@ TEXT ·cellGradAVX512(SB), NOSPLIT, $0-120
 	LEAQ (R8)(SI*8), R10
 	XORQ R11, R11
 	SUBQ $0x10, SI
-	JL   rest222
+	JL   rest234
 
-loop221:
+loop233:
 	VMOVUPS     (DX)(R11*4), Z0
 	VMULPS      allc0000000<>+0(SB), Z0, Z0
 	VMOVUPS     all42700000<>+0(SB), Z1
@@ -5327,11 +5779,11 @@ loop221:
 	VMOVUPS     Z0, (AX)(R11*4)
 	ADDQ        $0x10, R11
 	SUBQ        $0x10, SI
-	JGE         loop221
+	JGE         loop233
 
-rest222:
+rest234:
 	ADDQ        $0x10, SI
-	JZ          done223
+	JZ          done235
 	MOVQ        $-1, R12
 	BZHIQ       SI, R12, R12
 	KMOVD       R12, K1
@@ -5402,7 +5854,7 @@ rest222:
 	VMULPS      Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(R11*4)
 
-done223:
+done235:
 	VZEROUPPER
 	RET
 
@@ -5419,18 +5871,18 @@ TEXT ·normAVX512(SB), NOSPLIT, $0-104
 	XORQ         DI, DI
 	MOVQ         SI, R8
 	SUBQ         $0x10, R8
-	JL           rest225
+	JL           rest237
 
-loop224:
+loop236:
 	VMOVUPS (CX)(DI*4), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x10, DI
 	SUBQ    $0x10, R8
-	JGE     loop224
+	JGE     loop236
 
-rest225:
+rest237:
 	ADDQ      $0x10, R8
-	JZ        done226
+	JZ        done238
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVD     R9, K1
@@ -5439,7 +5891,7 @@ rest225:
 	VMOVAPS   Z2, K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-done226:
+done238:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VADDPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -5453,20 +5905,20 @@ done226:
 	XORQ       DI, DI
 	MOVQ       SI, R8
 	SUBQ       $0x10, R8
-	JL         rest228
+	JL         rest240
 
-loop227:
+loop239:
 	VMOVUPS (CX)(DI*4), Z3
 	VSUBPS  Z1, Z3, Z3
 	VMULPS  Z3, Z3, Z3
 	VADDPS  Z3, Z2, Z2
 	ADDQ    $0x10, DI
 	SUBQ    $0x10, R8
-	JGE     loop227
+	JGE     loop239
 
-rest228:
+rest240:
 	ADDQ      $0x10, R8
-	JZ        done229
+	JZ        done241
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVD     R9, K1
@@ -5477,7 +5929,7 @@ rest228:
 	VMOVAPS   Z3, K1, Z4
 	VADDPS    Z4, Z2, Z2
 
-done229:
+done241:
 	VSHUFF32X4   $0x4e, Z2, Z2, Z3
 	VADDPS       Z3, Z2, Z2
 	VSHUFF32X4   $0xb1, Z2, Z2, Z3
@@ -5494,9 +5946,9 @@ done229:
 	VDIVPS       Z0, Z2, Z0
 	XORQ         DI, DI
 	SUBQ         $0x10, SI
-	JL           rest231
+	JL           rest243
 
-loop230:
+loop242:
 	VMOVUPS     (CX)(DI*4), Z2
 	VSUBPS      Z1, Z2, Z2
 	VMULPS      Z0, Z2, Z2
@@ -5507,11 +5959,11 @@ loop230:
 	VMOVUPS     Z2, (AX)(DI*4)
 	ADDQ        $0x10, DI
 	SUBQ        $0x10, SI
-	JGE         loop230
+	JGE         loop242
 
-rest231:
+rest243:
 	ADDQ        $0x10, SI
-	JZ          done232
+	JZ          done244
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVD       R8, K1
@@ -5524,7 +5976,7 @@ rest231:
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*4)
 
-done232:
+done244:
 	VZEROUPPER
 	RET
 
@@ -5542,18 +5994,18 @@ TEXT ·normGradAVX512(SB), NOSPLIT, $0-128
 	XORQ         R8, R8
 	MOVQ         DI, R9
 	SUBQ         $0x10, R9
-	JL           rest234
+	JL           rest246
 
-loop233:
+loop245:
 	VMOVUPS (BX)(R8*4), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x10, R8
 	SUBQ    $0x10, R9
-	JGE     loop233
+	JGE     loop245
 
-rest234:
+rest246:
 	ADDQ      $0x10, R9
-	JZ        done235
+	JZ        done247
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVD     R10, K1
@@ -5562,7 +6014,7 @@ rest234:
 	VMOVAPS   Z2, K1, Z3
 	VADDPS    Z3, Z1, Z1
 
-done235:
+done247:
 	VSHUFF32X4 $0x4e, Z1, Z1, Z2
 	VADDPS     Z2, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z2
@@ -5576,20 +6028,20 @@ done235:
 	XORQ       R8, R8
 	MOVQ       DI, R9
 	SUBQ       $0x10, R9
-	JL         rest237
+	JL         rest249
 
-loop236:
+loop248:
 	VMOVUPS (BX)(R8*4), Z3
 	VSUBPS  Z1, Z3, Z3
 	VMULPS  Z3, Z3, Z3
 	VADDPS  Z3, Z2, Z2
 	ADDQ    $0x10, R8
 	SUBQ    $0x10, R9
-	JGE     loop236
+	JGE     loop248
 
-rest237:
+rest249:
 	ADDQ      $0x10, R9
-	JZ        done238
+	JZ        done250
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVD     R10, K1
@@ -5600,7 +6052,7 @@ rest237:
 	VMOVAPS   Z3, K1, Z4
 	VADDPS    Z4, Z2, Z2
 
-done238:
+done250:
 	VSHUFF32X4   $0x4e, Z2, Z2, Z3
 	VADDPS       Z3, Z2, Z2
 	VSHUFF32X4   $0xb1, Z2, Z2, Z3
@@ -5619,9 +6071,9 @@ done238:
 	XORQ         R8, R8
 	MOVQ         DI, R9
 	SUBQ         $0x10, R9
-	JL           rest240
+	JL           rest252
 
-loop239:
+loop251:
 	VMOVUPS     (AX)(R8*4), Z4
 	VMOVUPS     (BX)(R8*4), Z5
 	VSUBPS      Z1, Z5, Z5
@@ -5639,11 +6091,11 @@ loop239:
 	VADDPS      Z4, Z3, Z3
 	ADDQ        $0x10, R8
 	SUBQ        $0x10, R9
-	JGE         loop239
+	JGE         loop251
 
-rest240:
+rest252:
 	ADDQ        $0x10, R9
-	JZ          done241
+	JZ          done253
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVD       R10, K1
@@ -5665,7 +6117,7 @@ rest240:
 	VMOVAPS     Z4, K1, Z5
 	VADDPS      Z5, Z3, Z3
 
-done241:
+done253:
 	VSHUFF32X4 $0x4e, Z3, Z3, Z4
 	VADDPS     Z4, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z4
@@ -5679,9 +6131,9 @@ done241:
 	XORQ       CX, CX
 	MOVQ       DI, DX
 	SUBQ       $0x10, DX
-	JL         rest243
+	JL         rest255
 
-loop242:
+loop254:
 	VMOVUPS (AX)(CX*4), Z5
 	VMOVUPS (BX)(CX*4), Z6
 	VSUBPS  Z1, Z6, Z6
@@ -5690,11 +6142,11 @@ loop242:
 	VADDPS  Z5, Z4, Z4
 	ADDQ    $0x10, CX
 	SUBQ    $0x10, DX
-	JGE     loop242
+	JGE     loop254
 
-rest243:
+rest255:
 	ADDQ      $0x10, DX
-	JZ        done244
+	JZ        done256
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVD     SI, K1
@@ -5707,7 +6159,7 @@ rest243:
 	VMOVAPS   Z5, K1, Z6
 	VADDPS    Z6, Z4, Z4
 
-done244:
+done256:
 	VSHUFF32X4 $0x4e, Z4, Z4, Z5
 	VADDPS     Z5, Z4, Z4
 	VSHUFF32X4 $0xb1, Z4, Z4, Z5
@@ -5720,9 +6172,9 @@ done244:
 	XORQ       CX, CX
 	MOVQ       DI, DX
 	SUBQ       $0x10, DX
-	JL         rest246
+	JL         rest258
 
-loop245:
+loop257:
 	VMOVUPS     (AX)(CX*4), Z4
 	VMOVUPS     (BX)(CX*4), Z5
 	VSUBPS      Z1, Z5, Z5
@@ -5734,11 +6186,11 @@ loop245:
 	VMOVUPS     Z4, (AX)(CX*4)
 	ADDQ        $0x10, CX
 	SUBQ        $0x10, DX
-	JGE         loop245
+	JGE         loop257
 
-rest246:
+rest258:
 	ADDQ        $0x10, DX
-	JZ          done247
+	JZ          done259
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVD       SI, K1
@@ -5752,7 +6204,7 @@ rest246:
 	VMULPS      Z2, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(CX*4)
 
-done247:
+done259:
 	VZEROUPPER
 	RET
 
@@ -5772,9 +6224,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-116
 	MOVQ         w_len+8(FP), SI
 	XORQ         DI, DI
 	SUBQ         $0x10, SI
-	JL           rest249
+	JL           rest261
 
-loop248:
+loop260:
 	VMOVUPS     (CX)(DI*4), Z6
 	VMULPS      Z0, Z6, Z6
 	VMOVUPS     Z6, Z7
@@ -5802,11 +6254,11 @@ loop248:
 	VMOVUPS     Z5, (CX)(DI*4)
 	ADDQ        $0x10, DI
 	SUBQ        $0x10, SI
-	JGE         loop248
+	JGE         loop260
 
-rest249:
+rest261:
 	ADDQ        $0x10, SI
-	JZ          done250
+	JZ          done262
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVD       R8, K1
@@ -5836,7 +6288,7 @@ rest249:
 	VMOVUPS     Z0, K1, (AX)(DI*4)
 	VMOVUPS     Z5, K1, (CX)(DI*4)
 
-done250:
+done262:
 	VZEROUPPER
 	RET
 
@@ -5857,11 +6309,11 @@ TEXT ·panelAVX512(SB), NOSPLIT, $0-192
 	KMOVD R8, K1
 	MOVQ  cols+144(FP), DI
 	CMPQ  DI, $0x10
-	JLE   narrower252
+	JLE   narrower264
 
-tile253:
+tile265:
 	CMPQ       BX, $0x08
-	JL         shorter254
+	JL         shorter266
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -5917,7 +6369,7 @@ tile253:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step255:
+step267:
 	VBROADCASTSS (R13), Z17
 	VBROADCASTSS (R13)(DI*1), Z18
 	VBROADCASTSS (R13)(DI*2), Z19
@@ -5950,7 +6402,7 @@ step255:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step255
+	JNZ          step267
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6028,13 +6480,13 @@ step255:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done251
-	JMP          tile253
+	JZ           done263
+	JMP          tile265
 
-shorter254:
-tile256:
+shorter266:
+tile268:
 	CMPQ       BX, $0x07
-	JL         shorter257
+	JL         shorter269
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6085,7 +6537,7 @@ tile256:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step258:
+step270:
 	VBROADCASTSS (R13), Z15
 	VBROADCASTSS (R13)(DI*1), Z16
 	VBROADCASTSS (R13)(DI*2), Z17
@@ -6115,7 +6567,7 @@ step258:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step258
+	JNZ          step270
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6184,13 +6636,13 @@ step258:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done251
-	JMP          tile256
+	JZ           done263
+	JMP          tile268
 
-shorter257:
-tile259:
+shorter269:
+tile271:
 	CMPQ       BX, $0x06
-	JL         shorter260
+	JL         shorter272
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6236,7 +6688,7 @@ tile259:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step261:
+step273:
 	VBROADCASTSS (R13), Z13
 	VBROADCASTSS (R13)(DI*1), Z14
 	VBROADCASTSS (R13)(DI*2), Z15
@@ -6263,7 +6715,7 @@ step261:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step261
+	JNZ          step273
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6323,13 +6775,13 @@ step261:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done251
-	JMP          tile259
+	JZ           done263
+	JMP          tile271
 
-shorter260:
-tile262:
+shorter272:
+tile274:
 	CMPQ       BX, $0x05
-	JL         shorter263
+	JL         shorter275
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6370,7 +6822,7 @@ tile262:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step264:
+step276:
 	VBROADCASTSS (R13), Z11
 	VBROADCASTSS (R13)(DI*1), Z12
 	VBROADCASTSS (R13)(DI*2), Z13
@@ -6394,7 +6846,7 @@ step264:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step264
+	JNZ          step276
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6445,13 +6897,13 @@ step264:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done251
-	JMP          tile262
+	JZ           done263
+	JMP          tile274
 
-shorter263:
-tile265:
+shorter275:
+tile277:
 	CMPQ       BX, $0x04
-	JL         shorter266
+	JL         shorter278
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6486,7 +6938,7 @@ tile265:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step267:
+step279:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -6506,7 +6958,7 @@ step267:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step267
+	JNZ          step279
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6548,13 +7000,13 @@ step267:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done251
-	JMP          tile265
+	JZ           done263
+	JMP          tile277
 
-shorter266:
-tile268:
+shorter278:
+tile280:
 	CMPQ       BX, $0x03
-	JL         shorter269
+	JL         shorter281
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6584,7 +7036,7 @@ tile268:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step270:
+step282:
 	VBROADCASTSS (R12), Z7
 	VBROADCASTSS (R12)(DI*1), Z8
 	VBROADCASTSS (R12)(DI*2), Z9
@@ -6601,7 +7053,7 @@ step270:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step270
+	JNZ          step282
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6634,13 +7086,13 @@ step270:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done251
-	JMP          tile268
+	JZ           done263
+	JMP          tile280
 
-shorter269:
-tile271:
+shorter281:
+tile283:
 	CMPQ       BX, $0x02
-	JL         shorter272
+	JL         shorter284
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6665,7 +7117,7 @@ tile271:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step273:
+step285:
 	VBROADCASTSS (R12), Z5
 	VBROADCASTSS (R12)(DI*1), Z6
 	VMOVUPS      (R11), Z4
@@ -6679,7 +7131,7 @@ step273:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step273
+	JNZ          step285
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6703,13 +7155,13 @@ step273:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done251
-	JMP          tile271
+	JZ           done263
+	JMP          tile283
 
-shorter272:
-tile274:
+shorter284:
+tile286:
 	CMPQ       BX, $0x01
-	JL         shorter275
+	JL         shorter287
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6729,7 +7181,7 @@ tile274:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step276:
+step288:
 	VBROADCASTSS (R12), Z3
 	VMOVUPS      (R11), Z2
 	VFMADD231PS  Z2, Z3, Z0
@@ -6740,7 +7192,7 @@ step276:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step276
+	JNZ          step288
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6755,20 +7207,20 @@ step276:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done251
-	JMP          tile274
+	JZ           done263
+	JMP          tile286
 
-shorter275:
-	JMP done251
+shorter287:
+	JMP done263
 
-narrower252:
+narrower264:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x00
-	JLE  narrower277
+	JLE  narrower289
 
-tile278:
+tile290:
 	CMPQ       BX, $0x08
-	JL         shorter279
+	JL         shorter291
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6808,7 +7260,7 @@ tile278:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step280:
+step292:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -6832,7 +7284,7 @@ step280:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step280
+	JNZ          step292
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6886,13 +7338,13 @@ step280:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done251
-	JMP          tile278
+	JZ           done263
+	JMP          tile290
 
-shorter279:
-tile281:
+shorter291:
+tile293:
 	CMPQ       BX, $0x07
-	JL         shorter282
+	JL         shorter294
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -6929,7 +7381,7 @@ tile281:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step283:
+step295:
 	VBROADCASTSS (R13), Z8
 	VBROADCASTSS (R13)(DI*1), Z9
 	VBROADCASTSS (R13)(DI*2), Z10
@@ -6951,7 +7403,7 @@ step283:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step283
+	JNZ          step295
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -6999,13 +7451,13 @@ step283:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done251
-	JMP          tile281
+	JZ           done263
+	JMP          tile293
 
-shorter282:
-tile284:
+shorter294:
+tile296:
 	CMPQ       BX, $0x06
-	JL         shorter285
+	JL         shorter297
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7039,7 +7491,7 @@ tile284:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step286:
+step298:
 	VBROADCASTSS (R13), Z7
 	VBROADCASTSS (R13)(DI*1), Z8
 	VBROADCASTSS (R13)(DI*2), Z9
@@ -7059,7 +7511,7 @@ step286:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step286
+	JNZ          step298
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7101,13 +7553,13 @@ step286:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done251
-	JMP          tile284
+	JZ           done263
+	JMP          tile296
 
-shorter285:
-tile287:
+shorter297:
+tile299:
 	CMPQ       BX, $0x05
-	JL         shorter288
+	JL         shorter300
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7138,7 +7590,7 @@ tile287:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step289:
+step301:
 	VBROADCASTSS (R13), Z6
 	VBROADCASTSS (R13)(DI*1), Z7
 	VBROADCASTSS (R13)(DI*2), Z8
@@ -7156,7 +7608,7 @@ step289:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step289
+	JNZ          step301
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7192,13 +7644,13 @@ step289:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done251
-	JMP          tile287
+	JZ           done263
+	JMP          tile299
 
-shorter288:
-tile290:
+shorter300:
+tile302:
 	CMPQ       BX, $0x04
-	JL         shorter291
+	JL         shorter303
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7225,7 +7677,7 @@ tile290:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step292:
+step304:
 	VBROADCASTSS (R13), Z5
 	VBROADCASTSS (R13)(DI*1), Z6
 	VBROADCASTSS (R13)(DI*2), Z7
@@ -7240,7 +7692,7 @@ step292:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step292
+	JNZ          step304
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7270,13 +7722,13 @@ step292:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done251
-	JMP          tile290
+	JZ           done263
+	JMP          tile302
 
-shorter291:
-tile293:
+shorter303:
+tile305:
 	CMPQ       BX, $0x03
-	JL         shorter294
+	JL         shorter306
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7300,7 +7752,7 @@ tile293:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step295:
+step307:
 	VBROADCASTSS (R12), Z4
 	VBROADCASTSS (R12)(DI*1), Z5
 	VBROADCASTSS (R12)(DI*2), Z6
@@ -7313,7 +7765,7 @@ step295:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step295
+	JNZ          step307
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7337,13 +7789,13 @@ step295:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done251
-	JMP          tile293
+	JZ           done263
+	JMP          tile305
 
-shorter294:
-tile296:
+shorter306:
+tile308:
 	CMPQ       BX, $0x02
-	JL         shorter297
+	JL         shorter309
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7364,7 +7816,7 @@ tile296:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step298:
+step310:
 	VBROADCASTSS (R12), Z3
 	VBROADCASTSS (R12)(DI*1), Z4
 	VMOVUPS.Z    (R11), K1, Z2
@@ -7375,7 +7827,7 @@ step298:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step298
+	JNZ          step310
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7393,13 +7845,13 @@ step298:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done251
-	JMP          tile296
+	JZ           done263
+	JMP          tile308
 
-shorter297:
-tile299:
+shorter309:
+tile311:
 	CMPQ       BX, $0x01
-	JL         shorter300
+	JL         shorter312
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7417,7 +7869,7 @@ tile299:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step301:
+step313:
 	VBROADCASTSS (R12), Z2
 	VMOVUPS.Z    (R11), K1, Z1
 	VFMADD231PS  Z1, Z2, Z0
@@ -7426,7 +7878,7 @@ step301:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step301
+	JNZ          step313
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7438,14 +7890,14 @@ step301:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done251
-	JMP          tile299
+	JZ           done263
+	JMP          tile311
 
-shorter300:
-	JMP done251
+shorter312:
+	JMP done263
 
-narrower277:
-done251:
+narrower289:
+done263:
 	VZEROUPPER
 	RET
 
@@ -7466,11 +7918,11 @@ TEXT ·panelBF16AVX512(SB), NOSPLIT, $0-192
 	KMOVD R8, K1
 	MOVQ  cols+144(FP), DI
 	CMPQ  DI, $0x10
-	JLE   narrower303
+	JLE   narrower315
 
-tile304:
+tile316:
 	CMPQ       BX, $0x08
-	JL         shorter305
+	JL         shorter317
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7526,7 +7978,7 @@ tile304:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step306:
+step318:
 	VBROADCASTSS (R13), Z17
 	VBROADCASTSS (R13)(DI*1), Z18
 	VBROADCASTSS (R13)(DI*2), Z19
@@ -7639,7 +8091,7 @@ step306:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step306
+	JNZ          step318
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7717,13 +8169,13 @@ step306:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done302
-	JMP          tile304
+	JZ           done314
+	JMP          tile316
 
-shorter305:
-tile307:
+shorter317:
+tile319:
 	CMPQ       BX, $0x07
-	JL         shorter308
+	JL         shorter320
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7774,7 +8226,7 @@ tile307:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step309:
+step321:
 	VBROADCASTSS (R13), Z15
 	VBROADCASTSS (R13)(DI*1), Z16
 	VBROADCASTSS (R13)(DI*2), Z17
@@ -7874,7 +8326,7 @@ step309:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step309
+	JNZ          step321
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -7943,13 +8395,13 @@ step309:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done302
-	JMP          tile307
+	JZ           done314
+	JMP          tile319
 
-shorter308:
-tile310:
+shorter320:
+tile322:
 	CMPQ       BX, $0x06
-	JL         shorter311
+	JL         shorter323
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -7995,7 +8447,7 @@ tile310:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step312:
+step324:
 	VBROADCASTSS (R13), Z13
 	VBROADCASTSS (R13)(DI*1), Z14
 	VBROADCASTSS (R13)(DI*2), Z15
@@ -8082,7 +8534,7 @@ step312:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step312
+	JNZ          step324
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8142,13 +8594,13 @@ step312:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done302
-	JMP          tile310
+	JZ           done314
+	JMP          tile322
 
-shorter311:
-tile313:
+shorter323:
+tile325:
 	CMPQ       BX, $0x05
-	JL         shorter314
+	JL         shorter326
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8189,7 +8641,7 @@ tile313:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step315:
+step327:
 	VBROADCASTSS (R13), Z11
 	VBROADCASTSS (R13)(DI*1), Z12
 	VBROADCASTSS (R13)(DI*2), Z13
@@ -8263,7 +8715,7 @@ step315:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step315
+	JNZ          step327
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8314,13 +8766,13 @@ step315:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done302
-	JMP          tile313
+	JZ           done314
+	JMP          tile325
 
-shorter314:
-tile316:
+shorter326:
+tile328:
 	CMPQ       BX, $0x04
-	JL         shorter317
+	JL         shorter329
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8355,7 +8807,7 @@ tile316:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step318:
+step330:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -8415,7 +8867,7 @@ step318:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step318
+	JNZ          step330
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8457,13 +8909,13 @@ step318:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done302
-	JMP          tile316
+	JZ           done314
+	JMP          tile328
 
-shorter317:
-tile319:
+shorter329:
+tile331:
 	CMPQ       BX, $0x03
-	JL         shorter320
+	JL         shorter332
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8493,7 +8945,7 @@ tile319:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step321:
+step333:
 	VBROADCASTSS (R12), Z7
 	VBROADCASTSS (R12)(DI*1), Z8
 	VBROADCASTSS (R12)(DI*2), Z9
@@ -8540,7 +8992,7 @@ step321:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step321
+	JNZ          step333
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8573,13 +9025,13 @@ step321:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done302
-	JMP          tile319
+	JZ           done314
+	JMP          tile331
 
-shorter320:
-tile322:
+shorter332:
+tile334:
 	CMPQ       BX, $0x02
-	JL         shorter323
+	JL         shorter335
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8604,7 +9056,7 @@ tile322:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step324:
+step336:
 	VBROADCASTSS (R12), Z5
 	VBROADCASTSS (R12)(DI*1), Z6
 	VMOVUPS      (R11), Z4
@@ -8638,7 +9090,7 @@ step324:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step324
+	JNZ          step336
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8662,13 +9114,13 @@ step324:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done302
-	JMP          tile322
+	JZ           done314
+	JMP          tile334
 
-shorter323:
-tile325:
+shorter335:
+tile337:
 	CMPQ       BX, $0x01
-	JL         shorter326
+	JL         shorter338
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8688,7 +9140,7 @@ tile325:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step327:
+step339:
 	VBROADCASTSS (R12), Z3
 	VMOVUPS      (R11), Z2
 	BYTE         $0x62
@@ -8709,7 +9161,7 @@ step327:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step327
+	JNZ          step339
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8724,20 +9176,20 @@ step327:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done302
-	JMP          tile325
+	JZ           done314
+	JMP          tile337
 
-shorter326:
-	JMP done302
+shorter338:
+	JMP done314
 
-narrower303:
+narrower315:
 	MOVQ cols+144(FP), DI
 	CMPQ DI, $0x00
-	JLE  narrower328
+	JLE  narrower340
 
-tile329:
+tile341:
 	CMPQ       BX, $0x08
-	JL         shorter330
+	JL         shorter342
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8777,7 +9229,7 @@ tile329:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step331:
+step343:
 	VBROADCASTSS (R13), Z9
 	VBROADCASTSS (R13)(DI*1), Z10
 	VBROADCASTSS (R13)(DI*2), Z11
@@ -8841,7 +9293,7 @@ step331:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step331
+	JNZ          step343
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -8895,13 +9347,13 @@ step331:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x08, BX
-	JZ           done302
-	JMP          tile329
+	JZ           done314
+	JMP          tile341
 
-shorter330:
-tile332:
+shorter342:
+tile344:
 	CMPQ       BX, $0x07
-	JL         shorter333
+	JL         shorter345
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -8938,7 +9390,7 @@ tile332:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step334:
+step346:
 	VBROADCASTSS (R13), Z8
 	VBROADCASTSS (R13)(DI*1), Z9
 	VBROADCASTSS (R13)(DI*2), Z10
@@ -8995,7 +9447,7 @@ step334:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step334
+	JNZ          step346
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9043,13 +9495,13 @@ step334:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x07, BX
-	JZ           done302
-	JMP          tile332
+	JZ           done314
+	JMP          tile344
 
-shorter333:
-tile335:
+shorter345:
+tile347:
 	CMPQ       BX, $0x06
-	JL         shorter336
+	JL         shorter348
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -9083,7 +9535,7 @@ tile335:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step337:
+step349:
 	VBROADCASTSS (R13), Z7
 	VBROADCASTSS (R13)(DI*1), Z8
 	VBROADCASTSS (R13)(DI*2), Z9
@@ -9133,7 +9585,7 @@ step337:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step337
+	JNZ          step349
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9175,13 +9627,13 @@ step337:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x06, BX
-	JZ           done302
-	JMP          tile335
+	JZ           done314
+	JMP          tile347
 
-shorter336:
-tile338:
+shorter348:
+tile350:
 	CMPQ       BX, $0x05
-	JL         shorter339
+	JL         shorter351
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -9212,7 +9664,7 @@ tile338:
 	MOVQ       DX, R13
 	LEAQ       (DX)(DI*4), R14
 
-step340:
+step352:
 	VBROADCASTSS (R13), Z6
 	VBROADCASTSS (R13)(DI*1), Z7
 	VBROADCASTSS (R13)(DI*2), Z8
@@ -9255,7 +9707,7 @@ step340:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step340
+	JNZ          step352
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9291,13 +9743,13 @@ step340:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x05, BX
-	JZ           done302
-	JMP          tile338
+	JZ           done314
+	JMP          tile350
 
-shorter339:
-tile341:
+shorter351:
+tile353:
 	CMPQ       BX, $0x04
-	JL         shorter342
+	JL         shorter354
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -9324,7 +9776,7 @@ tile341:
 	MOVQ       b_base+72(FP), R12
 	MOVQ       DX, R13
 
-step343:
+step355:
 	VBROADCASTSS (R13), Z5
 	VBROADCASTSS (R13)(DI*1), Z6
 	VBROADCASTSS (R13)(DI*2), Z7
@@ -9359,7 +9811,7 @@ step343:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step343
+	JNZ          step355
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9389,13 +9841,13 @@ step343:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x04, BX
-	JZ           done302
-	JMP          tile341
+	JZ           done314
+	JMP          tile353
 
-shorter342:
-tile344:
+shorter354:
+tile356:
 	CMPQ       BX, $0x03
-	JL         shorter345
+	JL         shorter357
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -9419,7 +9871,7 @@ tile344:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step346:
+step358:
 	VBROADCASTSS (R12), Z4
 	VBROADCASTSS (R12)(DI*1), Z5
 	VBROADCASTSS (R12)(DI*2), Z6
@@ -9447,7 +9899,7 @@ step346:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step346
+	JNZ          step358
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9471,13 +9923,13 @@ step346:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x03, BX
-	JZ           done302
-	JMP          tile344
+	JZ           done314
+	JMP          tile356
 
-shorter345:
-tile347:
+shorter357:
+tile359:
 	CMPQ       BX, $0x02
-	JL         shorter348
+	JL         shorter360
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -9498,7 +9950,7 @@ tile347:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step349:
+step361:
 	VBROADCASTSS (R12), Z3
 	VBROADCASTSS (R12)(DI*1), Z4
 	VMOVUPS.Z    (R11), K1, Z2
@@ -9519,7 +9971,7 @@ step349:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step349
+	JNZ          step361
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9537,13 +9989,13 @@ step349:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x02, BX
-	JZ           done302
-	JMP          tile347
+	JZ           done314
+	JMP          tile359
 
-shorter348:
-tile350:
+shorter360:
+tile362:
 	CMPQ       BX, $0x01
-	JL         shorter351
+	JL         shorter363
 	MOVQ       AX, DI
 	MOVQ       cStride+96(FP), R8
 	SHLQ       $0x02, R8
@@ -9561,7 +10013,7 @@ tile350:
 	MOVQ       b_base+72(FP), R11
 	MOVQ       DX, R12
 
-step352:
+step364:
 	VBROADCASTSS (R12), Z2
 	VMOVUPS.Z    (R11), K1, Z1
 	BYTE         $0x62
@@ -9575,7 +10027,7 @@ step352:
 	PREFETCHT1   (SI)
 	ADDQ         nextStep+184(FP), SI
 	DECQ         R10
-	JNZ          step352
+	JNZ          step364
 	MOVQ         cStride+96(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         initStride+104(FP), R9
@@ -9587,14 +10039,14 @@ step352:
 	ADDQ         R9, CX
 	ADDQ         DI, DX
 	SUBQ         $0x01, BX
-	JZ           done302
-	JMP          tile350
+	JZ           done314
+	JMP          tile362
 
-shorter351:
-	JMP done302
+shorter363:
+	JMP done314
 
-narrower328:
-done302:
+narrower340:
+done314:
 	VZEROUPPER
 	RET
 
@@ -9605,9 +10057,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-48
 	MOVQ src_base+24(FP), CX
 	MOVQ src_len+32(FP), DX
 
-loop353:
+loop365:
 	CMPQ    DX, $0x20
-	JL      rest354
+	JL      rest366
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	BYTE    $0x62
@@ -9620,11 +10072,11 @@ loop353:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x40, AX
 	SUBQ    $0x20, DX
-	JMP     loop353
+	JMP     loop365
 
-rest354:
+rest366:
 	TESTQ     DX, DX
-	JZ        done355
+	JZ        done367
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVD     BX, K1
@@ -9639,7 +10091,7 @@ rest354:
 	BYTE      $0xc0
 	VMOVUPS   Z0, (AX)
 
-done355:
+done367:
 	VZEROUPPER
 	RET
 
@@ -9658,9 +10110,9 @@ TEXT ·interleaveAVX512(SB), NOSPLIT, $0-72
 	KSHIFTRD $0x10, K1, K2
 	VMOVUPS  alternate<>+0(SB), Z2
 
-loop356:
+loop368:
 	CMPQ      BX, $0x02
-	JL        rest357
+	JL        rest369
 	VMOVUPS.Z (CX), K1, Z0
 	VMOVUPS.Z (CX)(DX*1), K1, Z1
 	BYTE      $0x62
@@ -9684,11 +10136,11 @@ loop356:
 	LEAQ      (CX)(DX*2), CX
 	ADDQ      $0x00000080, AX
 	SUBQ      $0x02, BX
-	JMP       loop356
+	JMP       loop368
 
-rest357:
+rest369:
 	TESTQ     BX, BX
-	JZ        done358
+	JZ        done370
 	VMOVUPS.Z (CX), K1, Z0
 	VXORPS    Z1, Z1, Z1
 	BYTE      $0x62
@@ -9710,7 +10162,7 @@ rest357:
 	VPERMW    Z0, Z2, Z0
 	VMOVUPS   Z0, 64(AX)
 
-done358:
+done370:
 	VZEROUPPER
 	RET
 

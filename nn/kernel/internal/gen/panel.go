@@ -62,9 +62,6 @@ func (v *vectors) panel(name string, f format) {
 	v.routine(name, signature, func() {
 		p := panelWriter{vectors: v, format: f, c: base("c"), init: base("init"), a: base("a"), rows: integer("rows"), next: base("next")}
 		height := 3 // the sums, a's words and one vector of b fill AVX2's 16 registers
-		if f == int16s {
-			height = 2 // Each product needs a register before it is added.
-		}
 		if v.wide() {
 			height = 8
 			n := integer("cols")
@@ -124,21 +121,33 @@ func (p panelWriter) tile(height, width int) {
 		return []operand.Mem{{Base: r}, {Base: r, Index: aRow, Scale: 1}, {Base: r, Index: aRow, Scale: 2}, {Base: r, Index: aRow3, Scale: 1}}[i%4]
 	}
 	spare := height * width
-	// cross emits combine for each sum, with the next words of its row and columns in x and y.
-	cross := func(combine func(sum, x, y int)) {
+	// cross emits combine for each sum, with the next word of its row in x, and those of its columns at y.
+	cross := func(combine func(sum, x int, y operand.Mem)) {
 		for i := range height {
 			b.VBROADCASTSS(word(i), p.physical(spare+1+i))
 		}
 		for j := range width {
-			p.fetch(at(right, j), p.physical(spare), j == width-1)
+			if p.format != int16s { // which needs the spare register for each product
+				p.fetch(at(right, j), p.physical(spare), j == width-1)
+			}
 			for i := range height {
-				combine(sum(i, j), spare+1+i, spare)
+				combine(sum(i, j), spare+1+i, at(right, j))
 			}
 		}
 	}
 	step := newLabel("step")
 	mark(step)
-	cross(p.multiplyAdd)
+	cross(func(sum, x int, y operand.Mem) {
+		switch p.format {
+		case float32s:
+			b.VFMADD231PS(p.physical(spare), p.physical(x), p.physical(sum))
+		case bfloat16s:
+			vdpbf16ps(sum, x, spare)
+		case int16s:
+			b.VPMADDWD(y, p.physical(x), p.physical(spare))
+			b.VPADDD(p.physical(spare), p.physical(sum), p.physical(sum))
+		}
+	})
 	for _, r := range left {
 		b.ADDQ(aStep, r)
 	}
@@ -148,10 +157,10 @@ func (p panelWriter) tile(height, width int) {
 	b.DECQ(depth)
 	b.JNZ(step)
 	if p.format == int16s {
-		cross(func(sum, x, y int) {
+		cross(func(sum, x int, y operand.Mem) {
 			b.VCVTDQ2PS(p.physical(sum), p.physical(sum))
 			b.VMULPS(p.physical(x), p.physical(sum), p.physical(sum))
-			b.VMULPS(p.physical(y), p.physical(sum), p.physical(sum))
+			b.VMULPS(y, p.physical(sum), p.physical(sum))
 		})
 	}
 
@@ -173,18 +182,6 @@ func (p panelWriter) tile(height, width int) {
 	}
 }
 
-func (p panelWriter) multiplyAdd(sum, x, y int) {
-	switch p.format {
-	case float32s:
-		b.VFMADD231PS(p.physical(y), p.physical(x), p.physical(sum))
-	case bfloat16s:
-		vdpbf16ps(sum, x, y)
-	case int16s:
-		product := p.physical(15)
-		b.VPMADDWD(p.physical(y), p.physical(x), product)
-		b.VPADDD(product, p.physical(sum), p.physical(sum))
-	}
-}
 
 func (p panelWriter) fetch(m operand.Mem, r reg.Register, last bool) {
 	if p.wide() && last {
