@@ -35,8 +35,8 @@ func (d Decimals) Round(value float64) float64 {
 	return math.Round(scale*value) / scale
 }
 
-// Minus gives a figure a true minus sign.
-func Minus(figure string) string { return strings.Replace(figure, "-", "−", 1) }
+// Minus gives some figures true minus signs.
+func Minus(figures string) string { return strings.ReplaceAll(figures, "-", "−") }
 
 // PText writes a p-value.
 func PText(p float64) string {

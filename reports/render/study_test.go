@@ -93,7 +93,7 @@ func TestStandInIsApartFromTheRatings(t *testing.T) {
 flawless|5.00|5.00
 proposed|4.00|4.00
 feeble|50.0|50.0|0.0|+4.00 [+0.27, +7.73]
-flawless|0.0|75.0|25.0|−2.00 [`)
+flawless|0.0|75.0|25.0|−2.00 [−`)
 	if diff := cmp.Diff(before.Evaluations[1], reportOf(t, rated(t)).Evaluations[1]); diff != "" {
 		t.Errorf("ratings changed the stand-in: %s", diff)
 	}

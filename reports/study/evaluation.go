@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/reports"
 	"github.com/ctrltext/ctrltext/runs/runlog"
@@ -47,7 +48,20 @@ func Evaluations(ctx context.Context, log *runlog.Log, r reports.Report, e runlo
 	}
 	byModels, modelsErr := modelEvaluation(ctx, log, r, e)
 	automatic, err := standIn(ctx, log, r, e.Study)
-	return slices.DeleteFunc([]Evaluation{human, byModels, automatic}, func(e Evaluation) bool { return e.Title == "" }), cmp.Or(modelsErr, err)
+	all := slices.DeleteFunc([]Evaluation{human, byModels, automatic}, func(e Evaluation) bool { return e.Title == "" })
+	for i := range all {
+		all[i].Notes = slices.Concat(all[i].Notes, departures(r, e.Study))
+	}
+	return all, cmp.Or(modelsErr, err)
+}
+
+// departures explains the marks of a study's systems, since its tables may be read without the others.
+func departures(r reports.Report, design *spec.Study) []string {
+	var rows []reports.Row
+	for _, t := range r.Tables {
+		rows = append(rows, t.Rows...)
+	}
+	return reports.DepartureNotes(reports.Filter(rows, func(row reports.Row) bool { return design != nil && slices.Contains(design.Systems, row.System) }))
 }
 
 // aspects are what is graded, in the order of [runlog.Marks].

@@ -110,7 +110,11 @@ func standInPanel(ctx context.Context, log *runlog.Log, t reports.Table, systems
 	for _, other := range opponents(ours, systems) {
 		bottom.AddFields(reports.Plain(t.Marked(other)), contest(totals[ours], totals[other], instances))
 	}
-	p := Panel{Title: t.Title, Notes: []string{fmt.Sprintf("%s These are %d sentences of each seed.", strings.Join(sources, " "), len(graded))}}
+	note := "No run has all the scores that the grades need."
+	if len(graded) > 0 {
+		note = fmt.Sprintf("%s These are %d sentences of each seed.", strings.Join(sources, " "), len(graded))
+	}
+	p := Panel{Title: t.Title, Notes: []string{note}}
 	p.add(top)
 	p.add(bottom)
 	return p, nil
