@@ -50,7 +50,7 @@ func Summarize(e runlog.Experiment) Report {
 func (r Report) Progress() string {
 	var scored, planned int
 	for _, t := range r.Tables {
-		for _, row := range t.Rows {
+		for _, row := range t.Distinct() {
 			for _, run := range row.Runs {
 				if planned++; row.IsScored(run) {
 					scored++
