@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -164,6 +165,16 @@ func TestNoInputReachesAnUnreadQuestion(t *testing.T) {
 		t.Errorf("the next question has got %s", chosen)
 	}
 	d.holds("[1 2 3]")
+
+	// This question is begun here, and answered elsewhere.
+	d.read()
+	d.keys("2")
+	response, err := http.PostForm(d.eval(`location`), url.Values{"content": {"5"}, "style": {"5"}, "fluency": {"5"}})
+	must(t, err)
+	must(t, response.Body.Close())
+	d.turn(d.reload)
+	d.says("Saved")
+	d.holds("[1 2 3] [5 5 5]")
 }
 
 // choice answers the page's question as the scripted rater 0, 1 or 2 does.

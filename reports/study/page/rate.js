@@ -106,10 +106,13 @@ addEventListener("keydown", event => {
 // A page that Back brings out of the browser's memory would show an old state.
 addEventListener("pageshow", event => event.persisted && location.reload());
 
+// Half an answer must not be mixed into a whole one that came later, from another browser or a sheet.
 const draft = form && draftOf(here);
-if (draft) {
+if (draft?.complete || draft && !form.querySelector(":checked")) {
   for (const [name, value] of Object.entries(draft.entries)) form.elements[name].value = value;
   turns &&= !draft.complete;
+  mark(changed());
+} else {
+  mark(0);
 }
-mark(draft ? changed() : 0);
 if (await sendLeftovers() && !form) location.reload();
