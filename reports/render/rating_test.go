@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -193,6 +194,9 @@ func (d *desk) choice(rater int) string {
 }
 
 func TestThreeRatersCompleteAStudy(t *testing.T) {
+	if os.Getenv("CTRLTEXT_TEST_BROWSER") == "" {
+		t.Skip("turns some fifty pages: set CTRLTEXT_TEST_BROWSER to chromium or firefox")
+	}
 	d := serve(t)
 	f := d.fixture
 	const questions = 7 + 3 + 3 // distinct outputs, distinct pairs, and instances with two outputs to rank
