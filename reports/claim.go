@@ -31,6 +31,7 @@ type Claim struct {
 // A Trial is a claim's tests on one dataset. It has at least one.
 type Trial struct {
 	Dataset, Title string
+	Generated      bool
 	Tests          []*Test
 }
 
@@ -54,7 +55,7 @@ func newClaim(claim spec.Claim, tables []Table) Claim {
 	tables = Filter(tables, func(t Table) bool { return len(claim.Datasets) == 0 || slices.Contains(claim.Datasets, t.Dataset) })
 	var all []*Test
 	for _, t := range tables {
-		trial := Trial{Dataset: t.Dataset, Title: t.Title}
+		trial := Trial{Dataset: t.Dataset, Title: t.Title, Generated: t.Generated}
 		for _, better := range claim.Better {
 			for _, than := range claim.Than {
 				for i, column := range t.Columns {

@@ -56,6 +56,7 @@ type verdictRecord struct {
 	High      *float64           `json:"high,omitempty"`
 	Margin    *float64           `json:"margin,omitempty"`
 	Published *float64           `json:"published_change,omitempty"`
+	Generated bool               `json:"generated_data,omitempty"`
 }
 
 func (r Report) verdictRecords() (records []verdictRecord) {
@@ -67,7 +68,7 @@ func (r Report) verdictRecords() (records []verdictRecord) {
 			test := trial.Weakest()
 			v := verdictRecord{
 				Claim: claim.Says, Dataset: trial.Dataset, Verdict: test.Verdict, Reason: trial.Reason(), MoreSeeds: trial.MoreSeeds(),
-				Better: test.Better, Than: test.Than, Metric: test.Column.Name, Published: test.Published,
+				Better: test.Better, Than: test.Than, Metric: test.Column.Name, Published: test.Published, Generated: trial.Generated,
 			}
 			if test.Lack == "" {
 				v.Change, v.Low, v.High = &test.Change.Change, &test.Low, &test.High
@@ -82,10 +83,10 @@ func (r Report) verdictRecords() (records []verdictRecord) {
 }
 
 func verdictLines(records []verdictRecord) [][]string {
-	lines := [][]string{{"claim", "dataset", "verdict", "reason", "more_seeds", "better", "than", "metric", "change", "low", "high", "margin", "published_change"}}
+	lines := [][]string{{"claim", "dataset", "verdict", "reason", "more_seeds", "better", "than", "metric", "change", "low", "high", "margin", "published_change", "generated_data"}}
 	for _, r := range records {
 		line := csvTexts(r.Claim, r.Dataset, string(r.Verdict), r.Reason, strconv.Itoa(r.MoreSeeds), r.Better, r.Than, r.Metric)
-		lines = append(lines, append(line, csvNumber(r.Change), csvNumber(r.Low), csvNumber(r.High), csvNumber(r.Margin), csvNumber(r.Published)))
+		lines = append(lines, append(line, csvNumber(r.Change), csvNumber(r.Low), csvNumber(r.High), csvNumber(r.Margin), csvNumber(r.Published), strconv.FormatBool(r.Generated)))
 	}
 	return lines
 }

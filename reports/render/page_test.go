@@ -127,11 +127,11 @@ func checkExamples(b tab) {
 }
 
 func checkCopies(b tab) {
-	contains(b.T, b.copied("#scores", "CSV"), `"Table","System","Recall↑"`, `"Data","transformer+copy+cover ‡ (published)","74.35±1.22"`, `"'=1+1 </script><b>""__f`, `"50.00 (1/3 seeds)"`)
+	contains(b.T, b.copied("#scores", "CSV"), `"Table","System","Recall↑"`, `"Data: Ours","transformer+copy+cover ‡ (published)","74.35±1.22"`, `"'=1+1 </script><b>""__f`, `"50.00 (1/3 seeds)"`)
 	contains(b.T, b.copied("#scores", "Markdown"), `"published" figures are the authors'`, "| --- | ---: |", "| **90.00±2.00** |", `50% \& \_x\_ \| \\def`)
 	source := b.copied("#scores", "LaTeX")
-	contains(b.T, source, `\caption{Data. \dag{} Also sees`, `\textbf{90.00$\pm$2.00}`, escapeLaTeX(awkward))
-	contains(b.T, b.copied("#compare", "Markdown"), "changes from net dim=5 with 95% intervals. Take care: waiting has unfinished runs.", "| 20.00±2.00 (−60.00 [")
+	contains(b.T, source, `\caption{Data. Incomplete: 12 of 17`, `\dag{} Also sees`, `\textbf{90.00$\pm$2.00}`, escapeLaTeX(awkward))
+	contains(b.T, b.copied("#compare", "Markdown"), "changes from net dim=5 with 95% intervals.", "Take care: waiting has unfinished runs.", "| 20.00±2.00 (−60.00 [")
 	compile(b.T, strings.Replace(latexPreamble, "booktabs", "booktabs,graphicx", 1)+source+b.copied("#compare", "LaTeX")+`\end{document}`)
 }
 

@@ -39,7 +39,7 @@ type ratingRecord struct {
 	Column    string `json:"column"`
 	Published bool   `json:"published"`
 	Text      string `json:"text"`
-	// Value is nil unless Text is one number.
+	// Value is the number that Text gives, with or without a spread or an interval.
 	Value *float64 `json:"value,omitempty"`
 	Low   *float64 `json:"low,omitempty"`
 	High  *float64 `json:"high,omitempty"`
@@ -64,13 +64,24 @@ func figuresOf(g reports.Grid, r ratingRecord) (records []ratingRecord) {
 		}
 		for i, f := range line.Fields {
 			if i > 0 && f.Text != "" && f.Text != reports.None {
-				low, high, _ := strings.Cut(f.Aside, "–")
-				r.Column, r.Text, r.Value, r.Low, r.High = g.Header[i], f.Text, number(f.Text), number(low), number(high)
+				value, low, high := partsOf(f)
+				r.Column, r.Text, r.Value, r.Low, r.High = g.Header[i], f.Text, number(value), number(low), number(high)
 				records = append(records, r)
 			}
 		}
 	}
 	return records
+}
+
+// partsOf reads "2±1", "2 [1, 3]", or "2" with the aside "1–3".
+func partsOf(f reports.Field) (value, low, high string) {
+	if value, interval, ok := strings.Cut(f.Text, " ["); ok {
+		low, high, _ = strings.Cut(strings.TrimSuffix(interval, "]"), ", ")
+		return value, low, high
+	}
+	value, _, _ = strings.Cut(f.Text, "±")
+	low, high, _ = strings.Cut(f.Aside, "–")
+	return value, low, high
 }
 
 func number(text string) *float64 {

@@ -315,10 +315,12 @@ func TestRunsAndRatingsAreExported(t *testing.T) {
 	contains(t, written(t, runs.WriteCSV), "build,Perplexity,Precision,Recall", "\nd,false,rule,,0,done,,m,{},cpu,bfloat16,,100,100,100", `"'=1+1`)
 	contains(t, squeezed(written(t, runs.WriteJSON)), `"system": "waiting", "seed": 1, "id": "9", "state": "planned"`)
 	contains(t, written(t, summarize(e).Part("ratings").WriteJSON), "[]")
+	e.Tables[0].Generated = true
+	contains(t, written(t, summarize(e).Part("claims").WriteCSV), ",generated_data\n", ",true\n")
 
 	contains(t, written(t, reportOf(t, rated(t)).Part("ratings").WriteCSV),
 		"Human evaluation,Data,Graded by people,proposed,Style,false,1.75,1.75,1,2.55\n",
-		"Human evaluation,Data,Graded by people,proposed,Style,true,4.53,4.53,,\n", "\nAutomatic stand-in")
+		"Human evaluation,Data,Graded by people,proposed,Style,true,4.53,4.53,,\n", "\nAutomatic stand-in", `"'+4.00 [+0.27, +7.73]",4,0.27,7.73`)
 }
 
 func TestOneRunIsOneRow(t *testing.T) {

@@ -34,12 +34,15 @@
       const rows = lines.map(line => cells(line, escape, text => `**${text}**`)).toSpliced(1, 0, columns.map(isText => isText ? "---" : "---:"));
       return [`Table: ${escape(caption)}`, "", ...rows.map(row => `| ${row.join(" | ")} |`)];
     },
-    // Each line names its table, and a published one its system, so that they can be sorted and joined.
+    // Each line names its table and block, and a published one its system, so that they can be sorted and joined.
     CSV({title, lines}) {
       const quoted = text => `"${text.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
-      const rows = lines.filter(line => line.kind !== "block").map((line, i, all) => {
+      const rows = lines.flatMap((line, i) => {
+        if (line.kind === "block") return [];
         const [label, ...rest] = cells(line, String, String);
-        return [i ? title : "Table", line.kind === "published" ? `${all[i - 1].fields[0].text} (${label})` : label, ...rest];
+        const block = lines.slice(0, i).findLast(above => above.kind === "block")?.fields[0].text;
+        const table = block ? `${title}: ${block}` : title;
+        return [[i ? table : "Table", line.kind === "published" ? `${lines[i - 1].fields[0].text} (${label})` : label, ...rest]];
       });
       return rows.map(row => row.map(quoted).join(","));
     },

@@ -14,9 +14,11 @@ function el(selector, ...children) {
 
 const hinted = (text, hint) => hint ? Object.assign(el("abbr", text), {title: hint}) : text;
 
-// The warnings of a table's or a chart's section go with it when it is taken.
-const warningsOver = element => [...element.closest("section").querySelectorAll(":is(section > .warning, [data-part=doubts]):not([hidden], #no-charts)")]
-  .map(warning => warning.textContent);
+// The warnings of the page, and of a table's or a chart's section, go with it when it is taken.
+const warningsOver = element => [
+  ...document.querySelectorAll("header > .warning"),
+  ...element.closest("section").querySelectorAll(":is(section > .warning, [data-part=doubts]):not([hidden], #no-charts)"),
+].map(warning => warning.textContent);
 
 // fromTemplate copies a part that the page also has ready-made.
 const fromTemplate = id => document.getElementById(id).content.firstElementChild.cloneNode(true);
