@@ -200,7 +200,11 @@ func (p pair) ranking(name string) *measure {
 // examples prints the sentences where the two systems differ most.
 func (p pair) examples(ctx context.Context, out *terminal, log *runlog.Log, q Question) error {
 	m, a, b := p.ranking(q.Metric), p.a.Shown(), p.b.Shown()
-	if m == nil || a == nil || b == nil {
+	if m == nil || q.Examples <= 0 {
+		return nil
+	}
+	if a == nil || b == nil {
+		out.print("", "No sentences are shown for A and "+p.letter+", since one has no fully scored run.")
 		return nil
 	}
 	scoresA, errA := log.SentenceScores(ctx, a.ID, m.column)

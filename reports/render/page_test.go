@@ -81,7 +81,7 @@ func checkCompare(b tab, log *runlog.Log) {
 		contains(b.T, b.text("[data-part=scores]"), "net dim=5 baseline 80.00±2.00", "rule † 100.00 "+changes[0][1], "waiting pending pending",
 			"net dim=3 20.00±2.00 "+changes[1][1], "† Also sees")
 		b.equal("[data-part=scores] tr:last-child [data-verdict=better]", changes[1][1]) // Perplexity alone has fallen for the better.
-		contains(b.T, b.text("[data-part=answer]"), "waiting has unfinished runs", "dim 5 – – 3", "waiting has no scored run", "net dim=5 Recall↑ 0.00 Ann had 7")
+		contains(b.T, b.text("[data-part=answer]"), "waiting has unfinished runs", "dim 5 – – 3", "waiting has no fully scored run", "net dim=5 Recall↑ 0.00 Ann had 7")
 		if diff := cmp.Diff(lines.FindAllString(command.String(), -1), lines.FindAllString(b.text("#compare"), -1)); diff != "" {
 			b.Errorf("the command and the page show other sentences: %s", diff)
 		}
@@ -99,7 +99,7 @@ func checkExamples(b tab) {
 	}
 	b.set("examples", "kind", "Any error")
 	b.set("examples", "other", "waiting")
-	matches("waiting has no scored run")
+	matches("waiting has no fully scored run")
 	b.set("examples", "other", "short")
 	matches("14 of") // It is right on the first 25, and the other on 11.
 	b.click("#examples .more", 1)

@@ -74,10 +74,10 @@
     const {lack, gaps} = other.changes[i];
     const note = text => el("p.note", text);
     const waiting = [base, other].find(system => !system.shown);
-    if (waiting) return [note(`${waiting.name} has no scored run to show.`)];
+    if (waiting) return [note(`${waiting.name} has no fully scored run to show.`)];
     if (lack) return [note(lack === "–" ? `${heading} does not apply to both.` : `${heading} cannot be compared: ${lack}.`)];
     if (!gaps) return [note("The page has no room for this pair's sentences; “ctrltext compare” prints them.")];
-    if (gaps.length === 0) return [note(`${heading} differs on no test sentence between ${base.shown} and ${other.shown}.`)];
+    if (gaps.length === 0) return [note(`${heading} is the same for ${base.shown} and ${other.shown} on each test sentence that it reads.`)];
     return gaps.map(({at, scores}) => exampleCard(table, at, [base.index, other.index], {remarks: scores.map(score => `${heading} ${score}`)}));
   }
 

@@ -33,10 +33,10 @@
     const found = table.drawn.map(at => [at, matching(table.examples[at], systems, other, kind, patterns)]).filter(([, shown]) => shown.length);
     const waiting = [system, other].map(i => table.systems[i]).find(chosen => chosen && !chosen.shown);
     fields.other.previousElementSibling.textContent = kind ? "But not in" : "Beside";
-    section.querySelector("[role=status]").textContent = waiting ? `${waiting.name} has no scored run to show.` :
+    section.querySelector("[role=status]").textContent = waiting ? `${waiting.name} has no fully scored run to show.` :
       `${found.length} of ${table.drawn.length} examples match. ` +
       (table.drawn.length < table.testSize ? `The page holds that many of the ${table.testSize} test instances, drawn at random. ` : "") +
-      "Outputs are from each system's first scored seed.";
+      "Outputs are from each system's first fully scored seed.";
     const shown = Number(choices.get("shown")) || pageSize;
     section.querySelector(".examples").replaceChildren(...found.slice(0, shown).map(([at, systems]) => exampleCard(table, at, systems, {patterns})));
     more.hidden = shown >= found.length;
