@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ctrltext/ctrltext/experiments/spec"
 	"github.com/ctrltext/ctrltext/metrics/statistics"
@@ -85,6 +86,8 @@ func lackOf(run *runlog.Run) string {
 
 // Applies is false where a score means nothing for a system, or its judge could not be had.
 func (c Cell) Applies() bool { return c.Planned > 0 }
+
+func (c Cell) isSampled() bool { return c.N > 0 && strings.Contains(c.Signatures[0], "|sample:") }
 
 // Text is the score, or the reason why there is none.
 func (c Cell) Text() string {

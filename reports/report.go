@@ -96,6 +96,8 @@ func notes(rows []Row) []string {
 			"The best of each column is in bold (starred in plain text), leaving out reference rows."},
 		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Lack == None }) },
 			None + " stands where a score needs a level, and the system was asked for none."},
+		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, Cell.isSampled) },
+			"A score whose signature has sample:N reads at most N test instances, the same for every system."},
 		note{func(r Row) bool { return len(r.Swept) > 0 }, sweepNote},
 		note{func(r Row) bool { return len(r.Points) > 0 }, selectionNote},
 		note{func(r Row) bool { return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.ByRow }) },

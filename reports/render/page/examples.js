@@ -34,6 +34,7 @@
     const waiting = [system, other].map(i => table.systems[i]).find(chosen => chosen && !chosen.shown);
     fields.other.previousElementSibling.textContent = kind ? "But not in" : "Beside";
     section.querySelector("[role=status]").textContent = waiting ? `${waiting.name} has no fully scored run to show.` :
+      !table.systems.some(({shown}) => shown) ? "No system has a fully scored run to show." :
       `${found.length} of ${table.drawn.length} examples match. ` +
       (table.drawn.length < table.testSize ? `The page holds that many of the ${table.testSize} test instances, drawn at random. ` : "") +
       "Outputs are from each system's first fully scored seed.";
