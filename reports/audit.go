@@ -10,7 +10,7 @@ import (
 )
 
 // ProbesNote explains [Table.Probes].
-const ProbesNote = "Each probe damages some of this dataset's human test sentences, on which no judge has trained, in words that none was taught. " +
+const ProbesNote = "Each probe damages as many of this dataset's human test sentences as its brackets say, in words that no judge was taught. " +
 	"A cell is the percentage of them whose damaged copy got a worse score. It is in bold from 90 up (starred in plain text); " +
 	"a low one shows damage that the score is blind to."
 
@@ -31,7 +31,7 @@ func (t Table) Probes() Grid {
 		if slices.IndexFunc(all, func(p runlog.Probed) bool { return p.Probe == first.Probe }) < i {
 			continue
 		}
-		fields := []Field{{Text: first.Probe, Aside: fmt.Sprintf("%d pairs", first.Pairs)}}
+		fields := Plain(fmt.Sprintf("%s (%d)", first.Probe, first.Pairs))
 		for _, c := range columns {
 			field := Field{Text: None}
 			if at := slices.IndexFunc(all, func(p runlog.Probed) bool { return p.Probe == first.Probe && p.Score == c.Name }); at >= 0 {

@@ -68,6 +68,6 @@ func TestTheAuditShowsWhatAScoreIsBlindTo(t *testing.T) {
 	l := newLab(t)
 	l.catalog.Metrics[2].Scores[0].LowerIsBetter = true
 	l.must(l.run("{use: toy}"))
-	want := []reports.Field{{Text: "invented fact", Aside: "8 pairs"}, {Text: "0"}, {Text: "0"}, {Text: "100", Best: true}}
+	want := []reports.Field{{Text: "invented fact (8)"}, {Text: "0"}, {Text: "0"}, {Text: "100", Best: true}}
 	l.equal([]reports.Line{{Fields: want}}, l.table().Probes().Lines)
 }

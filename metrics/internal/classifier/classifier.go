@@ -76,13 +76,13 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 	c = &classifier{words: words.Vocabulary(absentID, 3), types: types.Vocabulary(0, 1), values: values.Vocabulary(0, 5)}
 	c.cues = learnCues(data.Train)
 	// More data bears more epochs before it is learned by heart, and a longer training wants smaller steps.
-	updates := judge.Updates(len(data.Train), batch, 8+len(data.Train)/7000, 12000)
+	updates := judge.Updates(len(data.Train), batch, 10+len(data.Train)/14000, 12000)
 	c.reader, err = judge.NewReader(judge.Design{
 		Tokens:     []judge.Feature{{IDs: c.words.Len(), Width: 32}, {IDs: c.words.Len(), Width: 64}, {IDs: c.words.Len(), Width: 32}},
 		NewEncoder: newEncoder, StateWidth: shape.Width,
 		Places: 4, Questions: []judge.Feature{{IDs: c.types.Len(), Width: 16}, {IDs: c.values.Len(), Width: 48}},
 		Hidden: []int{256, 128}, Labels: 2,
-		Updates: updates, LearningRate: min(0.003, 0.16/math.Sqrt(float64(updates))),
+		Updates: updates, LearningRate: min(0.002, 0.16/math.Sqrt(float64(updates))),
 	})
 	if err != nil {
 		return nil, err
