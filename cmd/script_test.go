@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -107,7 +108,18 @@ func TestMain(m *testing.M) {
 	}
 	testscript.Main(m, map[string]func(){
 		"ctrltext": func() { os.Exit(app.Main()) },
-		"builtin":  func() { os.Exit(cmd.Builtin().Main()) }, // with the real systems and judges
+		"builtin": func() { // with the real systems and judges, which other tests train in full
+			app := cmd.Builtin()
+			for i, m := range app.Metrics {
+				app.Metrics[i].Prepare = func(ctx context.Context, data *corpus.Dataset, res experiments.Resources) (experiments.Scorer, error) {
+					if res.Probe == nil {
+						res.Probe = func(n int) iter.Seq[int] { return experiments.Resources{}.Range(min(n, 80)) }
+					}
+					return m.Prepare(ctx, data, res)
+				}
+			}
+			os.Exit(app.Main())
+		},
 		"unjudged": func() { // with the real systems, and only judges that are quick
 			app := cmd.Builtin()
 			app.Metrics = []experiments.Metric{metricstest.Named("style_bleu"), metricstest.Named("verbatim"), metricstest.Named("input_bleu")}

@@ -31,6 +31,9 @@ type court struct {
 
 func newCourt(t *testing.T, metric experiments.Metric, dataset string) court {
 	c := court{T: t, metric: metric, data: corpustest.Load(t, dataset)}
+	if c.data.Generated { // Less is quicker, and harder to pass with.
+		c.data = corpus.New(c.data.Info, c.data.Train[:2000], c.data.Dev, c.data.Test)
+	}
 	c.res = experiments.Resources{Dir: t.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}}
 	var err error
 	if c.scorer, err = metric.Prepare(t.Context(), c.data, c.res); err != nil {
@@ -214,7 +217,7 @@ func TestDecimalsAndNegativeNumbersAreFacts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	invented, err := scorer.Score(t.Context(), data.Test[:2], []corpus.Sentence{corpus.Fields("Ann averages .9"), corpus.Fields("Ann averages 1,999")})
+	invented, err := scorer.Score(t.Context(), data.Test[:1], []corpus.Sentence{corpus.Fields("Ann averages .9 with a change of 1,999")})
 	if err != nil || experiments.Sum(invented)[1] != 2 {
 		t.Errorf("of two invented numbers it finds %v (%v)", invented, err)
 	}
