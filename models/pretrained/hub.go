@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -138,6 +139,9 @@ func (s Source) download(ctx context.Context, revision, repoDir string) (string,
 		case <-ctx.Done():
 			return "", ctx.Err()
 		case err := <-done:
+			if failure, ok := errors.AsType[*url.Error](err); ok {
+				err = failure.Err // The client repeats the address three times before it.
+			}
 			return filepath.Dir(path), err
 		case <-time.After(patience):
 			last := size
