@@ -4,7 +4,6 @@ package similarity
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -42,18 +41,28 @@ func On(source pretrained.Source) experiments.Metric {
 	return m
 }
 
+// wire keeps the inputs' embeddings, which every system shares.
 func wire(pass *pretrained.Pass) rater.Network {
-	states := pass.States()
+	states, inputs := pass.States(), map[string][]float64{}
 	return func(batch []rater.Question) (ratings []float32, _ error) {
 		var texts []pretrained.Encoding
+		var fresh []string
 		for _, q := range batch {
-			texts = append(texts, pass.Model.Encode(q.Source), pass.Model.Encode(q.Output))
+			if texts = append(texts, pass.Model.Encode(q.Output)); inputs[q.Source] == nil {
+				fresh = append(fresh, q.Source)
+			}
+		}
+		for _, input := range fresh {
+			texts = append(texts, pass.Model.Encode(input))
 		}
 		if err := pass.Run(texts...); err != nil {
 			return nil, err
 		}
-		for pair := range slices.Chunk(pass.Tokens.Spans, 2) {
-			a, b := sum(states.Value().Of(pair[0])), sum(states.Value().Of(pair[1]))
+		for i, input := range fresh {
+			inputs[input] = sum(states.Value().Of(pass.Tokens.Spans[len(batch)+i]))
+		}
+		for i, q := range batch {
+			a, b := inputs[q.Source], sum(states.Value().Of(pass.Tokens.Spans[i]))
 			ratings = append(ratings, float32(100*max(floats.Dot(a, b)/(floats.Norm(a, 2)*floats.Norm(b, 2)), 0)))
 		}
 		return ratings, nil
