@@ -58,6 +58,11 @@ func TestAMissingModelFailsNothing(t *testing.T) {
 	l.must(err)
 	l.equal(false, slices.ContainsFunc(standings, func(s runlog.Standing) bool { return s.Unscored > 0 || s.Error != "" }))
 
+	stored, err := l.log.Inventory(t.Context())
+	l.must(err)
+	pending := l.pending("{use: toy}", "seeds=1,2")
+	l.equal([]int{2, 0}, []int{len(pending), len(runs.Owed(pending, stored))})
+
 	l.catalog.Metrics[2].Prepare = prepare
 	l.must(l.run("{use: toy}", "seeds=1,2"))
 	table = l.table()

@@ -74,6 +74,17 @@ func (b *builder) addScore(r *run, metric experiments.Metric, again bool) {
 	b.add(key, t, place{phase: scoresPhase})
 }
 
+// Owed leaves out the scorings whose metric has been found unavailable, and the judges that only they need.
+func Owed(steps []*Step, stored runlog.Inventory) []*Step {
+	owed := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool {
+		a, ok := step.Action.(scoreAction)
+		return ok && stored.Lacks[a.scoring]
+	})
+	return slices.DeleteFunc(slices.Clone(owed), func(step *Step) bool {
+		return step.Kind == PrepareJudge && !slices.ContainsFunc(owed, func(other *Step) bool { return slices.Contains(other.Needs, step) })
+	})
+}
+
 // Rescorings picks the steps that have a run scored by its column's new judge. They are
 // found only once that judge has been prepared, and has turned out not to be the old one.
 func Rescorings(steps []*Step) (picked []*Step) {

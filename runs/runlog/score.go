@@ -53,6 +53,8 @@ type Inventory struct {
 	Done    map[string]bool // by run
 	Scores  map[Scoring][]StoredScore
 	Timings map[Likeness]Timing
+	// Lacks has the scorings whose metric was [Unavailable] when last tried.
+	Lacks map[Scoring]bool
 }
 
 // A StoredScore says which judge has given a score.
@@ -64,7 +66,7 @@ type StoredScore struct {
 
 // Inventory lists the stored results.
 func (l *Log) Inventory(ctx context.Context) (Inventory, error) {
-	inventory := Inventory{Done: map[string]bool{}, Scores: map[Scoring][]StoredScore{}}
+	inventory := Inventory{Done: map[string]bool{}, Scores: map[Scoring][]StoredScore{}, Lacks: map[Scoring]bool{}}
 	var (
 		s     Scoring
 		score StoredScore
@@ -77,6 +79,10 @@ func (l *Log) Inventory(ctx context.Context) (Inventory, error) {
 	err = l.each(ctx, `SELECT run, metric, version, name, signature, turn FROM scores JOIN (SELECT signature, turn FROM judges) USING (signature)`, nil,
 		[]any{&s.Run, &s.Metric, &s.Version, &score.Name, &score.Signature, &score.Turn},
 		func() { inventory.Scores[s] = append(inventory.Scores[s], score) })
+	if err == nil {
+		err = l.each(ctx, `SELECT run, metric, version FROM scorings WHERE error LIKE ?`, []any{Unavailable + "%"},
+			[]any{&s.Run, &s.Metric, &s.Version}, func() { inventory.Lacks[s] = true })
+	}
 	if err == nil {
 		inventory.Timings, err = l.timings(ctx)
 	}

@@ -107,7 +107,7 @@ func (s *Submission) Wait(ctx context.Context, watcher local.Watcher) error {
 		})
 	}
 	stored, err := c.Log.Inventory(ctx)
-	if left := len(bundles(c.Plan.Pending(stored, c.Folders, c.Only))); err == nil && left > 0 {
+	if left := len(bundles(runs.Owed(c.Plan.Pending(stored, c.Folders, c.Only), stored))); err == nil && left > 0 {
 		return local.Failure{Failed: left, Of: len(s.Steps), First: cmp.Or(first, errors.New("a job from an earlier command did only part of it"))}
 	}
 	return err
