@@ -8,14 +8,25 @@ import (
 
 // Draw returns n instances of a split, in their order, and the same ones every time. They are
 // drawn at random because neighbouring instances share their game or restaurant. A larger draw holds a smaller one.
-func Draw[T any](split []T, n int) []T {
-	chosen := Order(len(split), 1)[:min(len(split), n)]
+func Draw[T any](split []T, n int) []T { return At(split, Drawn(len(split), n)) }
+
+// Drawn returns the positions of a [Draw] from a split of some size.
+func Drawn(size, n int) []int {
+	chosen := Order(size, 1)[:min(size, n)]
 	slices.Sort(chosen)
-	sample := make([]T, len(chosen))
-	for i, position := range chosen {
-		sample[i] = split[position]
+	return chosen
+}
+
+// At returns the items at some positions, or all if those are nil.
+func At[T any](items []T, positions []int) []T {
+	if positions == nil {
+		return items
 	}
-	return sample
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = items[position]
+	}
+	return picked
 }
 
 // Order shuffles the positions of a split. A [Draw] takes the first for seed 1, so a study with that seed rates sentences that costly judges have read.

@@ -48,3 +48,8 @@ func IsQuantity(token string) bool {
 func IsNumber(token string) bool {
 	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return r < '0' || r > '9' })
 }
+
+// IsShortFor reports whether one name starts or ends another, as Paul does Chris_Paul.
+func IsShortFor(short, long string) bool {
+	return strings.HasPrefix(long, short+"_") || strings.HasSuffix(long, "_"+short)
+}

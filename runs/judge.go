@@ -107,8 +107,8 @@ func (j *Judge) Assess(ctx context.Context, read Reading) (runlog.Assessment, er
 	if j.metric.Sample == 0 || n <= j.metric.Sample || n != len(read.written) {
 		return j.AssessAll(ctx, read)
 	}
-	positions := slices.Sorted(slices.Values(corpus.Order(n, 1)[:j.metric.Sample]))
-	a, err := j.AssessAll(ctx, Read(read.method, read.data, at(read.instances, positions), at(read.written, positions)))
+	positions := corpus.Drawn(n, j.metric.Sample)
+	a, err := j.AssessAll(ctx, Read(read.method, read.data, corpus.At(read.instances, positions), corpus.At(read.written, positions)))
 	if err != nil {
 		return a, err
 	}
@@ -121,18 +121,6 @@ func (j *Judge) Assess(ctx context.Context, read Reading) (runlog.Assessment, er
 	}
 	a.Signature, a.Verdicts, a.Sample = j.signatureOn(read.instances, j.metric.Sample), verdicts, positions
 	return a, nil
-}
-
-// at returns the items at some positions, or all if there are none.
-func at[T any](items []T, positions []int) []T {
-	if positions == nil {
-		return items
-	}
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = items[position]
-	}
-	return picked
 }
 
 // AssessAll scores every output.

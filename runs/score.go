@@ -21,7 +21,7 @@ import (
 // AddDetails works out each of a metric's scores on the bootstrap's test sets, on the
 // slices of a task, and on each sentence alone.
 func AddDetails(a *runlog.Assessment, scores []experiments.Score, task corpus.Task, test []corpus.Instance) {
-	stats, test := at(a.Stats(), a.Sample), at(test, a.Sample)
+	stats, test := corpus.At(a.Stats(), a.Sample), corpus.At(test, a.Sample)
 	resampled := statistics.Resample(task.BySubject(stats, test))
 	groups, sums := slice(stats, task, test)
 	a.Details = map[string]runlog.FullDetail{}

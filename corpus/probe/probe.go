@@ -5,7 +5,6 @@ package probe
 import (
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
@@ -88,7 +87,7 @@ func (m *Maker) Swap(x corpus.Record, y corpus.Sentence) (s corpus.Sentence, mis
 			continue
 		}
 		switch {
-		case b.Value == b.Entity && (isPartOf(a.Value, b.Value) || isPartOf(b.Value, a.Value) || isList(x, y[min(at, other):max(at, other)])):
+		case b.Value == b.Entity && (corpus.IsShortFor(a.Value, b.Value) || corpus.IsShortFor(b.Value, a.Value) || isList(x, y[min(at, other):max(at, other)])):
 		case b.Value == b.Entity && a.Type == b.Type:
 			misstated = slices.DeleteFunc(slices.Clone(x), func(t corpus.Tuple) bool {
 				moved := corpus.Tuple{Type: t.Type, Value: t.Value, Entity: Exchange(corpus.Sentence{t.Entity}, a.Value, b.Value)[0]}
@@ -102,11 +101,6 @@ func (m *Maker) Swap(x corpus.Record, y corpus.Sentence) (s corpus.Sentence, mis
 		}
 	}
 	return nil, nil
-}
-
-// isPartOf reports whether one name is short for another, as Paul is for Chris_Paul.
-func isPartOf(short, long string) bool {
-	return strings.HasPrefix(long, short+"_") || strings.HasSuffix(long, "_"+short)
 }
 
 // isList reports whether some tokens only list entities, whose order seldom matters.

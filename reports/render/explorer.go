@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/corpus"
@@ -107,7 +106,7 @@ func (t table) explore(ctx context.Context, log *runlog.Log, tables int) (e expl
 		return e, cmp.Or(err, scoresErr)
 	}
 	n := min(max(maxOutputs/tables/len(t.Rows), minExamples), maxExamples, e.TestSize)
-	e.Drawn = rand.New(rand.NewPCG(1, 2)).Perm(e.TestSize)[:n]
+	e.Drawn = corpus.Order(e.TestSize, 1)[:n]
 	wanted := e.addGaps(scores, maxGapOutputs/tables)
 	for r := range wanted {
 		wanted[r] = append(wanted[r], e.Drawn...)

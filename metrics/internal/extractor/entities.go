@@ -2,7 +2,6 @@ package extractor
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
@@ -39,7 +38,7 @@ func (e entities) same(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	if a == b || strings.HasPrefix(b, a+"_") || strings.HasSuffix(b, "_"+a) {
+	if a == b || corpus.IsShortFor(a, b) {
 		return true
 	}
 	_, forward := e[a+"_"+b]
