@@ -94,7 +94,7 @@ func newFixtureOn(t *testing.T, device experiments.Device, method experiments.Me
 	t.Helper()
 	precision := experiments.Float32
 	if device == experiments.CUDA {
-		if _, err := cuda.Name(); err != nil {
+		if _, _, err := cuda.Open(); err != nil {
 			t.Skip("no GPU:", err)
 		}
 		precision = experiments.BFloat16
@@ -105,8 +105,8 @@ func newFixtureOn(t *testing.T, device experiments.Device, method experiments.Me
 		t.Fatal(err)
 	}
 	trial.Env = &experiments.Env{
-		Resources: experiments.Resources{Dir: t.TempDir(), Threads: func() int { return threads }, Progress: func(float64) {}},
-		Train:     toyInstances(500, 1), Seed: 3, Precision: precision, Device: device, Plot: func(string, int, float64) {},
+		Resources: experiments.Resources{Dir: t.TempDir(), Device: device, Threads: func() int { return threads }, Progress: func(float64) {}},
+		Train:     toyInstances(500, 1), Seed: 3, Precision: precision, Plot: func(string, int, float64) {},
 	}
 	if stage := trial.System.(experiments.Staged).Stage(); stage != nil {
 		if err := stage.Build(t.Context(), trial.Env); err != nil {

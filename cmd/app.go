@@ -39,5 +39,5 @@ func (a App) Main() int {
 	for _, d := range a.Datasets {
 		catalog.Datasets = append(catalog.Datasets, datasets.Supplied(d.Info, d.Load))
 	}
-	return cli.Program{Catalog: catalog, Kernel: runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()}, OpenGPU: cuda.Name}.Main()
+	return cli.Program{Catalog: catalog, Kernel: runs.Kernel{Name: kernel.Name(), BFloat16: kernel.HasBFloat16()}, OpenGPU: cuda.Open}.Main()
 }

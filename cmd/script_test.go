@@ -87,7 +87,7 @@ func builtinMethod(name string) experiments.Method {
 }
 
 func TestMain(m *testing.M) {
-	app := cli.Program{OpenGPU: func() (string, error) { return "", errors.New("no GPU answers") }}
+	app := cli.Program{OpenGPU: func() (string, int64, error) { return "", 0, errors.New("no GPU answers") }}
 	app.Kernel.Name = os.Getenv("KERNEL")
 	app.Catalog = spec.Catalog{
 		Datasets: datasets.Builtin(),

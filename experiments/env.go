@@ -17,7 +17,7 @@ const (
 	BFloat16 Precision = "bfloat16"
 )
 
-// A Device is what a system's networks run on.
+// A Device is what networks run on.
 type Device string
 
 // The devices that a run can have.
@@ -30,6 +30,8 @@ const (
 type Resources struct {
 	// Dir is an existing folder that belongs to this work alone.
 	Dir string
+	// Device is CUDA only if the method or metric is Accelerated.
+	Device Device
 	// Threads says how many cores the work may use now. The answer changes as
 	// other work starts and ends, and must not affect any result.
 	Threads func() int
@@ -70,8 +72,6 @@ type Env struct {
 	// Seed is the only allowed source of randomness.
 	Seed      uint64
 	Precision Precision
-	// Device is CPU unless the method is Accelerated.
-	Device Device
 	// StageDir holds the result of the system's Stage, if it has one. It is
 	// shared, so only read it.
 	StageDir string

@@ -27,8 +27,8 @@ type Metric struct {
 	// Sample, unless it is 0, limits a costly metric to that many test instances, the same for all systems.
 	// Value must then be a mean over sentences.
 	Sample int
-	// Probeable is as for a [Method].
-	Probeable bool
+	// Probeable and Accelerated are as for a [Method].
+	Probeable, Accelerated bool
 	// Close, unless it is nil, ends what the scorers have kept running. It is called once a spec's work is over.
 	Close func()
 }

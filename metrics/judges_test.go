@@ -30,11 +30,15 @@ type court struct {
 }
 
 func newCourt(t *testing.T, metric experiments.Metric, dataset string) court {
+	return newCourtOn(t, experiments.CPU, metric, dataset)
+}
+
+func newCourtOn(t *testing.T, device experiments.Device, metric experiments.Metric, dataset string) court {
 	c := court{T: t, metric: metric, data: corpustest.Load(t, dataset)}
 	if c.data.Generated { // Less is quicker, and harder to pass with.
 		c.data = corpus.New(c.data.Info, c.data.Train[:2000], c.data.Dev, c.data.Test)
 	}
-	c.res = experiments.Resources{Dir: t.TempDir(), Threads: func() int { return 1 }, Progress: func(float64) {}}
+	c.res = experiments.Resources{Dir: t.TempDir(), Device: device, Threads: func() int { return 1 }, Progress: func(float64) {}}
 	var err error
 	if c.scorer, err = metric.Prepare(t.Context(), c.data, c.res); err != nil {
 		t.Fatal(err)

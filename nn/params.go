@@ -62,9 +62,10 @@ func (ps *Params) add(name string, rows, cols int, draw func() float64) *Param {
 }
 
 // MoveTo puts the weights in an engine's memory. It must come after the last layer is
-// made, and before any use on an engine that is not on the host.
+// made, and before any use on an engine that is not on the host. Weights on the GPU
+// stay where they are, since all its engines can read them.
 func (ps *Params) MoveTo(e *kernel.Engine) {
-	if e.OnHost() {
+	if e.OnHost() || ps.engine != nil {
 		return
 	}
 	ps.engine, ps.arena = e, kernel.Arena{Device: e.Device}

@@ -28,7 +28,7 @@ func newEnv(method experiments.Method, data *corpus.Dataset, res experiments.Res
 	}
 	return &experiments.Env{
 		Resources: res, Dataset: data.Name, Task: data.Task, Train: train, Labels: data.Labels, Goals: data.Goals, Language: data.Language,
-		Precision: experiments.Float32, Device: experiments.CPU, Plot: c.plot,
+		Precision: experiments.Float32, Plot: c.plot,
 	}
 }
 

@@ -19,6 +19,7 @@ type Judge struct {
 	data   *corpus.Dataset
 	dir    string // in the cache
 	kept   string // a log's own copy of it
+	device experiments.Device
 	scorer experiments.Scorer
 	// lack says which file the metric cannot have. Its column is then left empty, and nothing fails.
 	lack error
@@ -31,7 +32,15 @@ func NewJudge(metric experiments.Metric, data *corpus.Dataset, cache string) *Ju
 	if !metric.General {
 		name += fmt.Sprintf("-%.20s", data.TrainHash)
 	}
-	return &Judge{metric: metric, data: data, dir: filepath.Join(cache, "judges", name)}
+	return &Judge{metric: metric, data: data, dir: filepath.Join(cache, "judges", name), device: experiments.CPU}
+}
+
+// On moves a judge that is not yet prepared to the machine's GPU, if that is open and the metric can use it.
+func (j *Judge) On(m Machine) *Judge {
+	if j.metric.Accelerated && m.GPU != "" {
+		j.device = experiments.CUDA
+	}
+	return j
 }
 
 // Prepare trains the judge, or loads it from the cache, which takes the place of res.Dir.
@@ -65,7 +74,7 @@ func (j *Judge) prepare(ctx context.Context, dir string, res experiments.Resourc
 	if err := openFolder(dir); err != nil {
 		return err
 	}
-	res.Dir = dir
+	res.Dir, res.Device = dir, j.device
 	j.scorer, err = j.metric.Prepare(ctx, j.data.Whole(), res) // A sample changes no sentence's score.
 	if err != nil || IsSealed(dir) {
 		return err

@@ -48,6 +48,8 @@ type Machine struct {
 	Memory   int64  `json:"memory"`
 	Kernel   Kernel `json:"kernel"`
 	GPU      string `json:"gpu,omitempty"`
+	// GPUMemory is what was free when the GPU was opened.
+	GPUMemory int64 `json:"-"`
 	// Device is where Accelerated methods run.
 	Device experiments.Device `json:"-"`
 }

@@ -178,10 +178,10 @@ func (b *builder) addJudge(metric experiments.Metric, of *table) (*Step, *Judge)
 	if t := b.steps[key]; t != nil {
 		return t, t.Action.(prepareAction).judge
 	}
-	judge := NewJudge(metric, of.data, b.folders.Cache)
+	judge := NewJudge(metric, of.data, b.folders.Cache).On(b.plan.Machine)
 	judge.kept = filepath.Join(cmp.Or(b.folders.Judges, b.folders.Out), JudgesDir, filepath.Base(judge.dir))
 	t := &Step{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, Dir: judge.kept, Cost: Cost{Memory: usualMemory}, Action: prepareAction{judge}}
-	if !judge.isTrained() {
+	if t.Device = judge.device; !judge.isTrained() && t.Device == experiments.CPU {
 		t.Time = b.plan.probes.judges[judge.kept].prepare
 	}
 	return b.add(key, t, place{judgesPhase, t.Time}), judge

@@ -44,7 +44,7 @@ func (p *Plan) Schedule(ctx context.Context, stored runlog.Inventory, folders Fo
 	for _, step := range steps {
 		switch a := step.Action.(type) {
 		case prepareAction:
-			if _, known := p.probes.judges[step.Dir]; !known && a.judge.metric.Probeable && !a.judge.isTrained() {
+			if _, known := p.probes.judges[step.Dir]; !known && step.TrainsJudge() && step.Device == experiments.CPU {
 				p.probes.judges[step.Dir] = probeJudge(ctx, a.judge, dir)
 			}
 		case runAction:

@@ -78,12 +78,12 @@ type Worker struct {
 }
 
 func (w Worker) in(dir string) experiments.Resources {
-	return experiments.Resources{Dir: dir, Threads: w.Threads, Progress: w.Progress}
+	return experiments.Resources{Dir: dir, Device: experiments.CPU, Threads: w.Threads, Progress: w.Progress}
 }
 
 // Alone returns the resources of work whose progress nobody follows.
 func Alone(threads int) experiments.Resources {
-	return experiments.Resources{Threads: func() int { return threads }, Progress: func(float64) {}}
+	return experiments.Resources{Device: experiments.CPU, Threads: func() int { return threads }, Progress: func(float64) {}}
 }
 
 // A Store keeps results. It is the log, or a Slurm job's outbox.

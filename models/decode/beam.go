@@ -37,6 +37,10 @@ func (h *Hypothesis) score() float64 { return h.LogP / float64(h.length) }
 type Beam struct {
 	Live []Hypothesis // as many as the width, or none once it is over
 	Best *Hypothesis  // of those that have ended
+
+	// offers are the likeliest candidates of this step, in order, and unended counts those that go on.
+	offers  []Hypothesis
+	unended int
 }
 
 // NewBeam returns a search that has not begun.
@@ -46,29 +50,51 @@ func NewBeam(width int) Beam {
 	return Beam{Live: live}
 }
 
-// Advance keeps the likeliest candidates. The search is over when the likeliest of
+// Least returns a probability that a word after h must exceed to be worth offering.
+func (b *Beam) Least(h *Hypothesis) float32 {
+	if b.unended < len(b.Live) || math.IsInf(b.offers[len(b.offers)-1].LogP, -1) {
+		return 0
+	}
+	const slack = 0.999 // for rounding
+	return float32(slack * math.Exp(b.offers[len(b.offers)-1].LogP-h.LogP))
+}
+
+// Offer considers a candidate for the next step. Of equals, the first is preferred.
+func (b *Beam) Offer(h Hypothesis) {
+	at := len(b.offers)
+	for at > 0 && h.LogP > b.offers[at-1].LogP {
+		at--
+	}
+	if b.offers = slices.Insert(b.offers, at, h); h.Word != End {
+		b.unended++
+	}
+	// Nothing counts that ranks below a full beam.
+	for last := len(b.offers) - 1; b.unended > len(b.Live) || b.unended == len(b.Live) && b.offers[last].Word == End; last-- {
+		if b.offers[last].Word != End {
+			b.unended--
+		}
+		b.offers = b.offers[:last]
+	}
+}
+
+// Advance keeps the likeliest offers. The search is over when the likeliest of
 // all has ended, or after the last step.
-func (b *Beam) Advance(candidates []Hypothesis, last bool) {
+func (b *Beam) Advance(last bool) {
 	width := len(b.Live)
 	b.Live = make([]Hypothesis, 0, width)
-	for rank := 0; rank < len(candidates) && len(b.Live) < width; rank++ {
-		// Few are taken, so selecting them is quicker than sorting all.
-		for i := rank + 1; i < len(candidates); i++ {
-			if candidates[i].LogP > candidates[rank].LogP {
-				candidates[i], candidates[rank] = candidates[rank], candidates[i]
-			}
-		}
-		if candidates[rank].Word != End && !last {
-			b.Live = append(b.Live, candidates[rank])
+	for rank, h := range b.offers {
+		if h.Word != End && !last {
+			b.Live = append(b.Live, h)
 			continue
 		}
-		if ended := candidates[rank]; b.Best == nil || ended.score() > b.Best.score() {
-			b.Best = &ended
+		if b.Best == nil || h.score() > b.Best.score() {
+			b.Best = new(h)
 		}
 		if rank == 0 {
 			break
 		}
 	}
+	b.offers, b.unended = b.offers[:0], 0
 	// A model that is sure of itself may offer too few candidates.
 	for len(b.Live) > 0 && len(b.Live) < width {
 		filler := b.Live[0]

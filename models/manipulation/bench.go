@@ -71,8 +71,8 @@ func (b Benchmark) Run(ctx context.Context, data *corpus.Dataset) (Speed, error)
 	if err != nil {
 		return Speed{}, err
 	}
-	env := &experiments.Env{Train: b.stretched(data.Train), Seed: 1, Precision: b.Precision, Device: b.Device, Plot: func(string, int, float64) {}}
-	env.Threads = func() int { return b.Threads }
+	env := &experiments.Env{Train: b.stretched(data.Train), Seed: 1, Precision: b.Precision, Plot: func(string, int, float64) {}}
+	env.Device, env.Threads = b.Device, func() int { return b.Threads }
 	model, trainer, err := p.newTrainer(env, p.objective)
 	if err != nil {
 		return Speed{}, err

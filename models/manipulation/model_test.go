@@ -38,7 +38,7 @@ var networks = map[string]Network{
 func newTestModel(t *testing.T, n Network) *Model { return newTestModelOn(t, experiments.CPU, n) }
 
 func newTestModelOn(t *testing.T, device experiments.Device, n Network) *Model {
-	env := &experiments.Env{Train: []corpus.Instance{ann}, Seed: 5, Device: device}
+	env := &experiments.Env{Resources: experiments.Resources{Device: device}, Train: []corpus.Instance{ann}, Seed: 5}
 	env.Threads = func() int { return 1 }
 	m, err := newModel(n, env)
 	if err != nil {
@@ -61,7 +61,7 @@ func TestGradientsOfTheFullObjective(t *testing.T) {
 }
 
 func TestTheGPUHasTheGradientsAndSentencesOfTheCPU(t *testing.T) {
-	if _, err := cuda.Name(); err != nil {
+	if _, _, err := cuda.Open(); err != nil {
 		t.Skip("no GPU:", err)
 	}
 	for name, n := range networks {

@@ -24,7 +24,11 @@ type Searcher struct {
 	// These have a row for each hypothesis, on the host.
 	shares  nn.Mat
 	choices [][]kernel.Choice
-	endless bool // forbids the end mark, so that a benchmark's work is fixed
+	banned  [][]int
+	// firsts has, for each value of each example, the place of the first that is the same word.
+	firsts  [][]int
+	copied  []float32 // the chance of each, for one hypothesis
+	endless bool      // forbids the end mark, so that a benchmark's work is fixed
 }
 
 // NewSearcher returns a searcher that always uses the model's latest weights.
@@ -73,22 +77,24 @@ func (s *Searcher) search(n int) ([]decode.Beam, error) {
 		return nil, err
 	}
 	beams := make([]decode.Beam, n)
+	s.firsts = make([][]int, n)
 	for i := range beams {
 		beams[i] = decode.NewBeam(s.Beam)
+		for _, value := range s.values(i) {
+			s.firsts[i] = append(s.firsts[i], slices.Index(s.values(i), value))
+		}
 		if s.endless {
 			s.batch.banned[i] = append(s.batch.banned[i], decode.End)
 		}
 	}
-	s.choices = make([][]kernel.Choice, n*s.Beam)
-	var candidates []decode.Hypothesis
+	s.choices = append(s.choices, make([][]kernel.Choice, max(n*s.Beam-len(s.choices), 0))...)
 	return beams, decode.Search[int]{
 		State: s.batch.Inputs.Search, Width: s.Beam, MaxSteps: s.MaxLength, Predict: s.predict,
 		Extend: func(step, i int, rows nn.Span, keep func(int, int)) {
-			candidates = candidates[:0]
 			for k := range beams[i].Live {
-				candidates = s.extend(candidates, &beams[i].Live[k], rows.Start+k, i)
+				s.extend(&beams[i], &beams[i].Live[k], rows.Start+k, i)
 			}
-			beams[i].Advance(candidates, step+1 == s.MaxLength)
+			beams[i].Advance(step+1 == s.MaxLength)
 			for _, h := range beams[i].Live {
 				keep(h.ParentRow, h.Word)
 			}
@@ -111,48 +117,45 @@ func (s *Searcher) values(example int) []int {
 // predict makes each hypothesis's choices the generator's offers, and then the values.
 func (s *Searcher) predict(_ int, latest [][]int) error {
 	s.model.vocabulary.words.Feed(&s.batch.Inputs, latest)
-	var banned [][]int
-	for i, words := range latest {
-		for range words {
-			row := &s.choices[len(banned)]
-			*row = append((*row)[:0], make([]kernel.Choice, s.offered())...)
-			for _, value := range s.values(i) {
-				*row = append(*row, kernel.Choice{Class: value})
-			}
-			banned = append(banned, s.batch.banned[i])
-		}
-	}
 	if err := s.decoder.Run(); err != nil {
 		return err
 	}
-	s.model.Engine.Likeliest(s.choices[:len(banned)], s.offered(), s.logits.Value(), banned)
+	s.banned = s.banned[:0]
+	for i, words := range latest {
+		for range words {
+			row := append(s.choices[len(s.banned)][:0], make([]kernel.Choice, s.offered())...)
+			for _, value := range s.values(i) {
+				row = append(row, kernel.Choice{Class: value})
+			}
+			s.choices[len(s.banned)], s.banned = row, append(s.banned, s.batch.banned[i])
+		}
+	}
+	s.model.Engine.Likeliest(s.choices[:len(s.banned)], s.offered(), s.logits.Value(), s.banned)
 	if s.gated != nil {
 		s.shares = s.model.Engine.Fetch(s.gated.Value())
 	}
 	return nil
 }
 
-// extend appends the ways to go on from h under Eq. 1: the generator's best
+// extend offers the ways to go on from h under Eq. 1: the generator's best
 // choices, and every value of the record.
-func (s *Searcher) extend(candidates []decode.Hypothesis, h *decode.Hypothesis, row, example int) []decode.Hypothesis {
-	values, gated := s.values(example), []float32{1}
+func (s *Searcher) extend(beam *decode.Beam, h *decode.Hypothesis, row, example int) {
+	values, gated, least := s.values(example), []float32{1}, beam.Least(h)
+	if least > 1 {
+		return
+	}
 	if s.gated != nil {
 		gated = s.shares.Row(row)
 	}
+	s.copied = append(s.copied[:0], make([]float32, len(s.choices[row]))...)
+	for j, first := range s.firsts[example] {
+		s.copied[s.offered()+first] += gated[1+j]
+	}
 	for i, choice := range s.choices[row] {
 		// A value counts once, at its first place among the values.
-		if slices.Index(values, choice.Class) != max(i-s.offered(), -1) {
-			continue
-		}
-		var copied float32
-		for j, value := range values {
-			if value == choice.Class {
-				copied += gated[1+j]
-			}
-		}
-		if p := gated[0]*choice.P + copied; p > 0 && !corpus.IsImplied(s.model.vocabulary.words.Word(choice.Class, s.batch.values[example])) {
-			candidates = append(candidates, h.Then(row, choice.Class, p))
+		if p := gated[0]*choice.P + s.copied[i]; p > least && slices.Index(values, choice.Class) == max(i-s.offered(), -1) &&
+			!corpus.IsImplied(s.model.vocabulary.words.Word(choice.Class, s.batch.values[example])) {
+			beam.Offer(h.Then(row, choice.Class, p))
 		}
 	}
-	return candidates
 }

@@ -21,6 +21,7 @@ type Model struct {
 	*Tokenizer
 	// Tuned has the weights that training may change. Add the layers of a new head to it.
 	Tuned *nn.Params
+	fixed *nn.Params
 
 	// frozen counts the lower layers that it may not. The embeddings are the first, and each block is one.
 	frozen                           int
@@ -32,7 +33,7 @@ type Model struct {
 
 // Load reads a model whose top layers can be fine-tuned. More of them than it has blocks include the embeddings.
 func (f Files) Load(tuned int) (m *Model, err error) {
-	m = &Model{Tuned: nn.NewParams(1)}
+	m = &Model{Tuned: nn.NewParams(1), fixed: nn.Frozen()}
 	name := configFile
 	if m.Config, err = readConfig(f.Dir); err == nil {
 		name = tokenizerFile
@@ -61,7 +62,7 @@ func (m *Model) readLayers(path string) error {
 	if err != nil {
 		return err
 	}
-	frozen, width := nn.Frozen(), m.Shape.Width
+	frozen, width := m.fixed, m.Shape.Width
 	ps, top := byLayer(m, 0, frozen, m.Tuned), byLayer(m, m.Shape.Blocks, frozen, m.Tuned)
 	m.wordIDs, m.positionIDs = w.embedding(ps, m.words, m.Words, width), w.embedding(ps, m.positions, m.firstPosition+m.MaxTokens, width)
 	if m.segments != "" {

@@ -13,13 +13,16 @@ type Pass struct {
 	Tokens nn.Tokens
 	Model  *Model
 
+	engine                      *kernel.Engine
 	lower                       *nn.Graph
 	positions, segments, firsts nn.Tokens
 }
 
-// NewPass returns a pass on the engine that all passes of the model share.
+// NewPass returns a pass on the kind of engine that all passes of the model share. Any head must have been added.
 func (m *Model) NewPass(e *kernel.Engine) *Pass {
-	return &Pass{Graph: nn.NewGraph(e), Model: m, lower: nn.NewGraph(e)}
+	m.fixed.MoveTo(e)
+	m.Tuned.MoveTo(e)
+	return &Pass{Graph: nn.NewGraph(e), Model: m, engine: e, lower: nn.NewGraph(e)}
 }
 
 // States has a row for each token.
@@ -60,6 +63,9 @@ func (p *Pass) Logits() *nn.Node {
 	}
 	return p.Model.classify.Apply(p.Graph, activate(p.Graph, p.Model.pool.Apply(p.Graph, p.Firsts())))
 }
+
+// Read returns a node's latest value, on the host.
+func (p *Pass) Read(n *nn.Node) nn.Mat { return p.engine.Fetch(n.Value()) }
 
 // Feed sets the batch, and runs the frozen layers on it. No sequence may be empty.
 func (p *Pass) Feed(batch ...Encoding) error {

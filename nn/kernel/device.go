@@ -28,7 +28,7 @@ type Products interface {
 	Pack(p *Packed, b Mat)
 	PackTransposed(p *Packed, b Mat)
 	// Mul sets c = a·b + init. init may be c itself, a repeated row, or the zero Mat,
-	// but on a CPU a must not overlap c.
+	// but a must not overlap c.
 	Mul(c, a Mat, b *Packed, init Mat)
 	// AddOuter adds aᵀ·b to c, and the sum of b's rows to sum unless that is the zero
 	// Mat. These are the gradients of a linear layer's weights and bias.
@@ -39,7 +39,6 @@ type Products interface {
 // many products.
 type Packed struct {
 	Rows, Cols int
-	Transposed bool
 	Words      Mat
 }
 

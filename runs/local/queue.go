@@ -16,8 +16,8 @@ type Limits struct {
 	Jobs int
 	// Threads fixes the cores of each step. With zero, running steps share them all.
 	Threads int
-	// Memory bounds the sum of the running steps' footprints, unless it is zero.
-	Memory int64
+	// Memory bounds the sum of the running steps' footprints, and GPUMemory that of those on the GPU. Zero is no bound.
+	Memory, GPUMemory int64
 }
 
 // LimitsOn fills in the defaults for a user's choice of jobs and threads, where
@@ -27,6 +27,8 @@ func LimitsOn(m runs.Machine, jobs, threads int) Limits {
 	if jobs == 0 {
 		// A quarter is left for the datasets, the collector and other programs.
 		limits.Jobs, limits.Memory = max(m.Cores/max(threads, 1), 1), m.Memory/4*3
+		// Footprints are measured on the processor. A GPU searches more rows at once, and holds the judges too.
+		limits.GPUMemory = m.GPUMemory / 3
 	}
 	return limits
 }
@@ -39,7 +41,6 @@ type queue struct {
 	dependents map[*runs.Step][]*runs.Step
 	ready      []*runs.Step // by rank
 	running    []*runs.Step // oldest first
-	memory     int64
 }
 
 func newQueue(steps []*runs.Step, limits Limits) *queue {
@@ -61,15 +62,25 @@ func (q *queue) start() *runs.Step {
 	if len(q.running) >= q.limits.Jobs {
 		return nil
 	}
+	onGPU := slices.DeleteFunc(slices.Clone(q.running), func(t *runs.Step) bool { return t.Device != experiments.CUDA })
 	i := slices.IndexFunc(q.ready, func(t *runs.Step) bool {
-		return q.limits.Memory == 0 || len(q.running) == 0 || q.memory+t.Memory <= q.limits.Memory
+		return fits(t, q.running, q.limits.Memory) && (t.Device != experiments.CUDA || fits(t, onGPU, q.limits.GPUMemory))
 	})
 	if i < 0 {
 		return nil
 	}
 	t := q.ready[i]
-	q.ready, q.running, q.memory = slices.Delete(q.ready, i, i+1), append(q.running, t), q.memory+t.Memory
+	q.ready, q.running = slices.Delete(q.ready, i, i+1), append(q.running, t)
 	return t
+}
+
+// fits lets a step that is alone try, however large it is.
+func fits(t *runs.Step, beside []*runs.Step, limit int64) bool {
+	sum := t.Memory
+	for _, other := range beside {
+		sum += other.Memory
+	}
+	return limit == 0 || len(beside) == 0 || sum <= limit
 }
 
 // end frees a step's place, however it went.
@@ -85,7 +96,6 @@ func (q *queue) end(t *runs.Step) {
 // leave frees a step's place without ending it.
 func (q *queue) leave(t *runs.Step) {
 	q.running = slices.DeleteFunc(q.running, func(other *runs.Step) bool { return other == t })
-	q.memory -= t.Memory
 }
 
 // offer makes a step ready.

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/runs"
 )
 
@@ -60,5 +61,19 @@ func TestEstimate(t *testing.T) {
 		if got := Estimate(steps, limits).Round(time.Second); got != want {
 			t.Errorf("%+v: got %v, want %v", limits, got, want)
 		}
+	}
+}
+
+func TestRunsThatShareAGPUFitItsMemory(t *testing.T) {
+	on := func(device experiments.Device) *runs.Step {
+		return &runs.Step{Device: device, Cost: runs.Cost{Memory: 1 << 30}}
+	}
+	steps := []*runs.Step{on(experiments.CUDA), on(experiments.CUDA), on(experiments.CUDA), on(experiments.CPU)}
+	q := newQueue(steps, LimitsOn(runs.Machine{Cores: 16, Memory: 64 << 30, GPUMemory: 8 << 30}, 0, 0))
+	for range steps {
+		q.start()
+	}
+	if !slices.Equal(q.running, []*runs.Step{steps[0], steps[1], steps[3]}) {
+		t.Errorf("%d steps have started, want two on the GPU and the one that is not", len(q.running))
 	}
 }

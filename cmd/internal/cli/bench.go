@@ -33,7 +33,7 @@ func (a Program) benchCommand() *cobra.Command {
 			}
 			name, onGPU := kernel.Name(), bench.Device == experiments.CUDA
 			if onGPU {
-				if name, err = cuda.Name(); err != nil {
+				if name, _, err = cuda.Open(); err != nil {
 					return err
 				}
 			}

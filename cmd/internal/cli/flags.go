@@ -20,7 +20,7 @@ var devices = []experiments.Device{experiments.CPU, experiments.CUDA}
 
 func deviceFlag(c *cobra.Command, device *experiments.Device) {
 	*device = experiments.CPU
-	choiceFlag(c, "device", device, "what neural systems run on", devices...)
+	choiceFlag(c, "device", device, "what neural systems and judges run on", devices...)
 }
 
 // machine describes this host, and readies its GPU if the device is one.
@@ -29,7 +29,7 @@ func (a Program) machine(device experiments.Device) (runs.Machine, error) {
 	if err != nil || device != experiments.CUDA {
 		return m, err
 	}
-	m.GPU, err = a.OpenGPU()
+	m.GPU, m.GPUMemory, err = a.OpenGPU()
 	return m, err
 }
 

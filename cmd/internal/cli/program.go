@@ -32,7 +32,7 @@ type Program struct {
 	spec.Catalog
 	Kernel runs.Kernel
 	// OpenGPU readies the GPU before any work on it.
-	OpenGPU func() (name string, err error)
+	OpenGPU func() (name string, free int64, err error)
 }
 
 // Main runs the process's command line, and returns its exit status.

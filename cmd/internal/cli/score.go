@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"text/tabwriter"
 
@@ -31,6 +30,7 @@ func (a Program) scoreCommand() *cobra.Command {
 		metrics             []string
 		split               = "test"
 		asJSON, perSentence bool
+		device              experiments.Device
 	)
 	c := &cobra.Command{
 		Use:   "score FILE --dataset D",
@@ -73,7 +73,11 @@ func (a Program) scoreCommand() *cobra.Command {
 				return err
 			}
 			scores := scored{inputs: inputs, misfit: text.Misfit(inputs, outputs)}
-			a := assessor{stderr: stderr, data: data, all: perSentence, optional: len(metrics) == 0}
+			machine, err := a.machine(device)
+			if err != nil {
+				return err
+			}
+			a := assessor{stderr: stderr, machine: machine, data: data, all: perSentence, optional: len(metrics) == 0}
 			if scores.byMetric, err = a.assess(ctx, spec.MetricsOf(columns), runs.Read(outside, data, instances, outputs)); err != nil {
 				return err
 			}
@@ -97,6 +101,7 @@ func (a Program) scoreCommand() *cobra.Command {
 	c.Flags().BoolVar(&asJSON, "json", false, `print {"metric": number}`)
 	c.Flags().BoolVar(&perSentence, "sentences", false, `print {"id": …, "metric": number} for each sentence`)
 	c.Flags().StringVar(&level, "level", "", "the level that the outputs were asked for, such as mid")
+	deviceFlag(c, &device)
 	cobra.CheckErr(c.MarkFlagRequired("dataset"))
 	return c
 }
@@ -156,8 +161,9 @@ func nameOf(path string) string {
 }
 
 type assessor struct {
-	stderr io.Writer
-	data   *corpus.Dataset
+	stderr  io.Writer
+	machine runs.Machine
+	data    *corpus.Dataset
 	// all overrides a costly metric's sample, and optional leaves out a metric whose files cannot be had.
 	all, optional bool
 }
@@ -172,8 +178,8 @@ func (a assessor) assess(ctx context.Context, metrics []experiments.Metric, outp
 	defer display.Close()
 	byMetric := map[string]runlog.Assessment{}
 	for _, metric := range metrics {
-		judge, label := runs.NewJudge(metric, a.data, cache), "prepare "+metric.Name
-		res := runs.Alone(runtime.GOMAXPROCS(0))
+		judge, label := runs.NewJudge(metric, a.data, cache).On(a.machine), "prepare "+metric.Name
+		res := runs.Alone(a.machine.Cores)
 		res.Progress = func(done float64) { display.Set(label, done) }
 		err := judge.Prepare(ctx, res)
 		display.Remove(label)

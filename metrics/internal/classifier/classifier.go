@@ -47,7 +47,7 @@ var Metric = experiments.Metric{
 		return prepare(ctx, data, res)
 	},
 	Needs:     experiments.Needs{Task: corpus.Describe},
-	Probeable: true,
+	Probeable: true, Accelerated: true,
 }
 
 var shape = nn.TransformerShape{Width: 96, Heads: 6, Blocks: 3}
@@ -77,7 +77,7 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 	c.cues = learnCues(data.Train)
 	// More data bears more epochs before it is learned by heart, and a longer training wants smaller steps.
 	updates := judge.Updates(len(data.Train), batch, 10+len(data.Train)/14000, 12000)
-	c.reader, err = judge.NewReader(judge.Design{
+	c.reader, err = judge.NewReader(res.Device, judge.Design{
 		Tokens:     []judge.Feature{{IDs: c.words.Len(), Width: 32}, {IDs: c.words.Len(), Width: 64}, {IDs: c.words.Len(), Width: 32}},
 		NewEncoder: newEncoder, StateWidth: shape.Width,
 		Places: 4, Questions: []judge.Feature{{IDs: c.types.Len(), Width: 16}, {IDs: c.values.Len(), Width: 48}},

@@ -48,7 +48,7 @@ var Metric = experiments.Metric{
 		return prepare(ctx, data, res)
 	},
 	Needs:     experiments.Needs{Task: corpus.Describe},
-	Probeable: true,
+	Probeable: true, Accelerated: true,
 }
 
 const (
@@ -83,7 +83,7 @@ func prepare(ctx context.Context, data *corpus.Dataset, res experiments.Resource
 		return nil, errors.New("precision and recall count numeric tuples, and the training split states none; use fidelity and residual")
 	}
 	x.words, x.types = words.Vocabulary(0, 3), types.Vocabulary(0, 1)
-	x.reader, err = judge.NewReader(judge.Design{
+	x.reader, err = judge.NewReader(res.Device, judge.Design{
 		Tokens:     []judge.Feature{{IDs: x.words.Len(), Width: 48}, {IDs: subjectIDs, Width: 8}, {IDs: orderIDs, Width: 8}},
 		NewEncoder: newEncoder, StateWidth: 2 * width,
 		Places: 1, Labels: x.types.Len(),

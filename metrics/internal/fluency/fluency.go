@@ -32,7 +32,7 @@ const (
 // On returns the metric, for an encoder and what it is to learn from.
 func On(source pretrained.Source, teach Teaching) experiments.Metric {
 	m := experiments.Metric{
-		Name: "fluency", Version: 1, General: true, Sample: rater.Sample,
+		Name: "fluency", Version: 1, General: true, Accelerated: true, Sample: rater.Sample,
 		Scores: []experiments.Score{{
 			Name: "fluency", Title: "Fluency", Aspect: experiments.Fluency, Value: scorer.Mean,
 			Summary: "The chance, from 0 to 100, that the output is whole and well-formed English, as a fine-tuned pretrained model sees it.",
@@ -49,7 +49,7 @@ func On(source pretrained.Source, teach Teaching) experiments.Metric {
 			return nil, err
 		}
 		s := &rater.Scorer{
-			Rater: rater.New(m, "judge:"+hash, files, model, func(p *pretrained.Pass) rater.Network { return wire(p, head) }), Threads: res.Threads,
+			Rater: rater.New(m, res.Device, "judge:"+hash, files, model, func(p *pretrained.Pass) rater.Network { return wire(p, head) }), Threads: res.Threads,
 			Ask: func(_ corpus.Instance, output string) rater.Question { return rater.Question{Output: output} },
 		}
 		return s.Compare(ctx, rater.SFRES, rater.SFHOT, rater.ASSETFluency)
@@ -67,8 +67,9 @@ func wire(pass *pretrained.Pass, head *nn.Dense) rater.Network {
 		if err := pass.Run(texts...); err != nil {
 			return nil, err
 		}
+		all := pass.Read(logits)
 		for i := range batch {
-			ratings = append(ratings, float32(100*rater.Shares(logits.Value().Row(i))[sound]))
+			ratings = append(ratings, float32(100*rater.Shares(all.Row(i))[sound]))
 		}
 		return ratings, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/ctrltext/ctrltext/corpus/download"
 	"github.com/ctrltext/ctrltext/corpus/english"
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 	"github.com/ctrltext/ctrltext/metrics/internal/rater"
 	"github.com/ctrltext/ctrltext/models/pretrained"
 	"github.com/ctrltext/ctrltext/models/train"
@@ -43,7 +44,10 @@ func (t Teaching) run(ctx context.Context, res experiments.Resources, model *pre
 	if err != nil {
 		return err
 	}
-	engine := kernel.Quickest()
+	engine, err := judge.EngineOn(res.Device, kernel.Quickest())
+	if err != nil {
+		return err
+	}
 	pass, b := model.NewPass(engine), &batch{}
 	pass.Graph.Minimize(head.Loss(pass.Graph, pass.States(), &b.labels))
 	places := train.NewShuffle(nn.Span{Len: len(judged)}.Rows(), judgedInBatch, 1)

@@ -24,7 +24,7 @@ var NLI = pretrained.Source{
 // On returns the metric, for a classifier that has the labels entailment and neutral.
 func On(source pretrained.Source) experiments.Metric {
 	m := experiments.Metric{
-		Name: "grounded", Version: 1, General: true, Sample: rater.Sample,
+		Name: "grounded", Version: 1, General: true, Accelerated: true, Sample: rater.Sample,
 		Scores: []experiments.Score{{
 			Name: "grounded", Title: "Grounded", Aspect: experiments.Content, Value: scorer.Mean,
 			Summary: "How sure a pretrained model is, from 0 to 100, that the output says nothing against or beyond its input. Leaving facts out costs nothing.",
@@ -40,7 +40,7 @@ func On(source pretrained.Source) experiments.Metric {
 			return nil, fmt.Errorf("%s has the labels %q, and needs entailment and neutral", source.Name, model.Labels)
 		}
 		wire := func(pass *pretrained.Pass) rater.Network { return network(pass, entailed, neutral) }
-		s := &rater.Scorer{Rater: rater.New(m, "nli", files, model, wire), Ask: rater.AgainstInput, Threads: res.Threads}
+		s := &rater.Scorer{Rater: rater.New(m, res.Device, "nli", files, model, wire), Ask: rater.AgainstInput, Threads: res.Threads}
 		if data.Task == corpus.Describe {
 			words := newWording(data)
 			s.Settings = fmt.Sprintf("|labels:%.8s", corpus.HashOf(fmt.Sprint(data.Labels)))
@@ -64,8 +64,9 @@ func network(pass *pretrained.Pass, entailed, neutral int) rater.Network {
 		if err := pass.Run(pairs...); err != nil {
 			return nil, err
 		}
+		all := pass.Read(logits)
 		for i, q := range batch {
-			p := rater.Shares(logits.Value().Row(i))
+			p := rater.Shares(all.Row(i))
 			ratings = append(ratings, float32(100*(p[entailed]+q.Excuse*p[neutral])))
 		}
 		return ratings, nil

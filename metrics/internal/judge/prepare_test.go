@@ -12,7 +12,7 @@ import (
 
 // prepare trains a tiny judge in a folder, and is interrupted after stop updates.
 func prepare(t *testing.T, dir string, stop int) (hash string, updates int, err error) {
-	r, err := NewReader(Design{
+	r, err := NewReader(experiments.CPU, Design{
 		Tokens: []Feature{{IDs: 5, Width: 8}}, StateWidth: 8, Places: 1, Hidden: []int{8}, Labels: 3, Updates: 30, LearningRate: 0.1,
 		NewEncoder: func(*nn.Params, int) Encoder {
 			return func(g *nn.Graph, x *nn.Node, _ *nn.Tokens) *nn.Node { return nn.Dropout(g, x, 0.1) }

@@ -9,8 +9,10 @@ import (
 	"sync"
 
 	"github.com/ctrltext/ctrltext/corpus"
+	"github.com/ctrltext/ctrltext/experiments"
 	"github.com/ctrltext/ctrltext/nn"
 	"github.com/ctrltext/ctrltext/nn/kernel"
+	"github.com/ctrltext/ctrltext/nn/kernel/cuda"
 )
 
 // A Case is a sentence, which is encoded once, and some questions about it.
@@ -90,9 +92,20 @@ func embed(g *nn.Graph, fields []field) (parts []*nn.Node) {
 	return parts
 }
 
+// EngineOn returns a judge's engine: one on the GPU, or else its choice for the processor.
+func EngineOn(device experiments.Device, processor *kernel.Engine) (*kernel.Engine, error) {
+	if device == experiments.CUDA {
+		return cuda.Rowwise()
+	}
+	return processor, nil
+}
+
 // NewReader returns an untrained network.
-func NewReader(d Design) (*Reader, error) {
+func NewReader(device experiments.Device, d Design) (*Reader, error) {
 	engine, err := kernel.NewEngine(kernel.HasBFloat16())
+	if err == nil {
+		engine, err = EngineOn(device, engine)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +119,7 @@ func NewReader(d Design) (*Reader, error) {
 		r.hidden, width = append(r.hidden, ps.Dense(fmt.Sprint("hidden.", i), width, next)), next
 	}
 	r.output = ps.Dense("output", width, d.Labels)
+	ps.MoveTo(engine)
 	r.logits = r.output.Apply(r.graph, r.features(r.graph))
 	return r, nil
 }
@@ -169,16 +183,17 @@ func (r *Reader) Label(ctx context.Context, cases []Case) ([][]int, error) {
 	labels := make([][]int, 0, len(cases))
 	for len(cases) > 0 && ctx.Err() == nil {
 		n := 0
-		for tokens := 0; n < len(cases) && tokens < batchTokens; n++ {
+		for tokens := 0; n < len(cases) && tokens < batchTokens*r.engine.Breadth(); n++ {
 			tokens += len(cases[n].Tokens[0])
 		}
 		r.feed(cases[:n])
 		if err := r.graph.Run(); err != nil {
 			return nil, err
 		}
-		best := make([]int, r.logits.Value().Rows)
+		all := r.engine.Fetch(r.logits.Value())
+		best := make([]int, all.Rows)
 		for row := range best {
-			logits := r.logits.Value().Row(row)
+			logits := all.Row(row)
 			best[row] = slices.Index(logits, slices.Max(logits))
 		}
 		for _, c := range cases[:n] {

@@ -6,14 +6,17 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ctrltext/ctrltext/experiments"
+	"github.com/ctrltext/ctrltext/metrics/internal/judge"
 	"github.com/ctrltext/ctrltext/models/pretrained"
 	"github.com/ctrltext/ctrltext/nn/kernel"
+	"github.com/ctrltext/ctrltext/nn/kernel/cuda"
 )
 
 // A Question is all that a judge reads of one output.
@@ -30,11 +33,13 @@ type Network func(batch []Question) ([]float32, error)
 // A Rater is a judge's model. It is safe for concurrent use.
 type Rater struct {
 	signature string
-	newWorker func() *worker
+	newWorker func() (*worker, error)
 	memory    *memory
-	mu        sync.Mutex
-	idle      []*worker
-	packed    sync.Once
+	// turns has a place for each worker that may be busy.
+	turns  chan struct{}
+	mu     sync.Mutex
+	idle   []*worker
+	packed bool
 }
 
 // A worker has buffers of its own, and shares the model's weights.
@@ -54,31 +59,36 @@ func Load(ctx context.Context, source pretrained.Source, tuned int) (files pretr
 var raters sync.Map // by name, so that all datasets share one copy of the weights
 
 // New returns the rater of a loaded model. The metric's name, version and settings must tell its ratings from any others.
-func New(metric experiments.Metric, settings string, files pretrained.Files, m *pretrained.Model, wire func(*pretrained.Pass) Network) *Rater {
+func New(metric experiments.Metric, device experiments.Device, settings string, files pretrained.Files, m *pretrained.Model, wire func(*pretrained.Pass) Network) *Rater {
 	r := &Rater{signature: fmt.Sprintf("%s|model:%.8s", settings, files.Hash)}
-	r.memory = &memory{name: fmt.Sprintln(metric.Name, metric.Version, r.signature, kernel.Name(), kernel.HasBFloat16())}
-	r.newWorker = func() *worker {
-		engine := kernel.Quickest()
-		return &worker{engine, wire(m.NewPass(engine))}
+	arithmetic, workers := fmt.Sprint(kernel.Name(), " ", kernel.HasBFloat16()), runtime.GOMAXPROCS(0)
+	if device == experiments.CUDA {
+		arithmetic, _, _ = cuda.Open() // A failure is the first worker's to report.
+		workers = 1                    // which fills the GPU
+	}
+	r.memory, r.turns = &memory{name: fmt.Sprintln(metric.Name, metric.Version, r.signature, arithmetic)}, make(chan struct{}, workers)
+	r.newWorker = func() (*worker, error) {
+		engine, err := judge.EngineOn(device, kernel.Quickest())
+		if err != nil {
+			return nil, err
+		}
+		return &worker{engine, wire(m.NewPass(engine))}, nil
 	}
 	shared, _ := raters.LoadOrStore(r.memory.name, r)
 	return shared.(*Rater)
 }
 
 func (r *Rater) borrow() (w *worker, err error) {
-	// The first pass packs the weights, and later ones only read them.
-	r.packed.Do(func() {
-		w = r.newWorker()
-		_, err = w.rate([]Question{{Output: "a", Source: "b"}})
-	})
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch last := len(r.idle) - 1; {
-	case w != nil:
-	case last < 0:
-		w = r.newWorker()
-	default:
+	if last := len(r.idle) - 1; last >= 0 {
 		w, r.idle = r.idle[last], r.idle[:last]
+		return w, nil
+	}
+	// The first pass packs the weights, and later ones only read them.
+	if w, err = r.newWorker(); err == nil && !r.packed {
+		_, err = w.rate([]Question{{Output: "a", Source: "b"}})
+		r.packed = err == nil
 	}
 	return w, err
 }
@@ -103,11 +113,16 @@ func (r *Rater) Rate(ctx context.Context, questions []Question, threads func() i
 }
 
 func (r *Rater) learn(ctx context.Context, questions []Question, threads func() int) error {
+	r.turns <- struct{}{}
+	defer func() { <-r.turns }()
 	w, err := r.borrow()
+	if err != nil {
+		return err
+	}
 	defer r.giveBack(w)
 	for len(questions) > 0 && err == nil {
 		n := 0
-		for size := 0; n < len(questions) && size < batchBytes; n++ {
+		for size := 0; n < len(questions) && size < batchBytes*w.engine.Breadth(); n++ {
 			size += len(questions[n].Output) + len(questions[n].Source) + 8
 		}
 		var ratings []float32

@@ -22,7 +22,7 @@ func TestEachQuestionIsRatedOnceAndRemembered(t *testing.T) {
 	var asked []string
 	start := func(settings string) *Scorer {
 		raters.Clear()
-		r := New(experiments.Metric{Name: "length"}, settings, files, model, func(*pretrained.Pass) Network {
+		r := New(experiments.Metric{Name: "length"}, experiments.CPU, settings, files, model, func(*pretrained.Pass) Network {
 			return func(batch []Question) (ratings []float32, _ error) {
 				for _, q := range batch {
 					asked, ratings = append(asked, q.Output), append(ratings, float32(len(q.Output)+len(q.Source)))

@@ -24,7 +24,7 @@ var MiniLM = pretrained.Source{
 // On returns the metric, for a model that was trained to be averaged over its tokens.
 func On(source pretrained.Source) experiments.Metric {
 	m := experiments.Metric{
-		Name: "similarity", Version: 1, Needs: experiments.Needs{Task: corpus.Rewrite}, General: true, Sample: 4 * rater.Sample,
+		Name: "similarity", Version: 1, Needs: experiments.Needs{Task: corpus.Rewrite}, General: true, Accelerated: true, Sample: 4 * rater.Sample,
 		Scores: []experiments.Score{{
 			Name: "similarity", Title: "Similarity", Aspect: experiments.Content, Value: scorer.Mean,
 			Summary: "How close the output's meaning is to the input's, from 0 to 100, as a pretrained model of sentences sees it.",
@@ -35,7 +35,7 @@ func On(source pretrained.Source) experiments.Metric {
 		if err != nil {
 			return nil, err
 		}
-		s := &rater.Scorer{Rater: rater.New(m, "pooling:mean", files, model, wire), Ask: rater.AgainstInput, Threads: res.Threads}
+		s := &rater.Scorer{Rater: rater.New(m, res.Device, "pooling:mean", files, model, wire), Ask: rater.AgainstInput, Threads: res.Threads}
 		return s.Compare(ctx, rater.STSTest, rater.ASSETMeaning)
 	}
 	return m
@@ -58,11 +58,12 @@ func wire(pass *pretrained.Pass) rater.Network {
 		if err := pass.Run(texts...); err != nil {
 			return nil, err
 		}
+		all := pass.Read(states)
 		for i, input := range fresh {
-			inputs[input] = sum(states.Value().Of(pass.Tokens.Spans[len(batch)+i]))
+			inputs[input] = sum(all.Of(pass.Tokens.Spans[len(batch)+i]))
 		}
 		for i, q := range batch {
-			a, b := inputs[q.Source], sum(states.Value().Of(pass.Tokens.Spans[i]))
+			a, b := inputs[q.Source], sum(all.Of(pass.Tokens.Spans[i]))
 			ratings = append(ratings, float32(100*max(floats.Dot(a, b)/(floats.Norm(a, 2)*floats.Norm(b, 2)), 0)))
 		}
 		return ratings, nil

@@ -32,13 +32,14 @@ func (d *device) CrossEntropyGrad(logits, terms mat, targets []int, banned [][]i
 // Likeliest has the kernel answer into the table, with a class and its probability in
 // the two halves of a word.
 func (d *device) Likeliest(choices [][]kernel.Choice, k int, logits mat, banned [][]int) {
-	starts, asked := make([]int, 1, logits.Rows+1), []int{}
+	starts, asked := make([]int, 1, logits.Rows+1), d.asked[:0]
 	for _, row := range choices[:logits.Rows] {
 		for _, c := range row {
 			asked = append(asked, c.Class)
 		}
 		starts = append(starts, len(asked))
 	}
+	d.asked = asked
 	spans, classes := flatten(banned, logits.Rows)
 	lists := d.send(starts, spans, classes, asked)
 	answers := d.latest(len(asked))

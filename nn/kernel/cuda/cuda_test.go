@@ -96,13 +96,17 @@ var cases = map[string]func(t *trial, r, c int){
 		t.NormGrad(t.random(r, c+2), t.random(2, c+2), t.random(r, c+2), t.random(2, c+2), 1e-5)
 	},
 	"Pack PackTransposed Mul": func(t *trial, r, c int) {
-		var b, flipped kernel.Packed
-		t.Pack(&b, t.random(37, c))
-		t.PackTransposed(&flipped, t.random(c, 37))
-		a, sum := t.random(r, 37), t.random(r, c)
-		t.Mul(t.random(r, c), a, &b, mat{})
-		t.Mul(t.random(r, c), a, &b, t.random(1, c).Repeat(r))
-		t.Mul(sum, a, &flipped, sum)
+		small := func() float64 { return t.rng.NormFloat64() / 16 }
+		// Aligned rows take another path than odd ones, and large products a third.
+		for _, a := range []mat{t.random(r, 37), t.filled(r, 8, t.rng.NormFloat64), t.filled(r, 8*c, small), t.filled(r, 8*c+3, small)} {
+			var b, flipped kernel.Packed
+			t.Pack(&b, t.random(a.Cols, c))
+			t.PackTransposed(&flipped, t.random(c, a.Cols))
+			sum := t.random(r, c)
+			t.Mul(t.random(r, c), a, &b, mat{})
+			t.Mul(t.random(r, c), a, &b, t.random(1, c).Repeat(r))
+			t.Mul(sum, a, &flipped, sum)
+		}
 	},
 	"AddOuter": func(t *trial, r, c int) {
 		t.AddOuter(t.random(37, c), t.random(1, c), t.random(r, 37), t.random(r, c))
@@ -171,7 +175,7 @@ func TestEveryKernelHasACase(t *testing.T) {
 }
 
 func newEngine(t *testing.T, bfloat16 bool) *kernel.Engine {
-	if _, err := Name(); err != nil {
+	if _, _, err := Open(); err != nil {
 		t.Skip("no GPU:", err)
 	}
 	e, err := NewEngine(bfloat16)
@@ -185,26 +189,28 @@ func TestKernelsMatchPortableAndRepeat(t *testing.T) {
 	for _, bfloat16 := range []bool{false, true} {
 		gpu := newEngine(t, bfloat16)
 		for name, run := range cases {
-			for _, size := range [][2]int{{1, 1}, {3, 7}, {33, 48}, {5, 1100}, {301, 131}} {
-				t.Run(fmt.Sprint(name, size, " bfloat16=", bfloat16), func(t *testing.T) {
-					on := func(e *kernel.Engine) []float32 {
-						e.Temp.Reset()
-						trial := &trial{Engine: e, rng: rand.New(rand.NewPCG(1, 2))}
-						run(trial, size[0], size[1])
-						return trial.results()
-					}
-					got := on(gpu)
-					for i, want := range on(kernel.Portable()) {
-						if !(math.Abs(float64(got[i]-want)) <= 1e-4*(1+math.Abs(float64(want)))) {
-							t.Fatalf("element %d of %d is %v, want %v", i, len(got), got[i], want)
-						}
-					}
-					if !slices.Equal(got, on(gpu)) {
-						t.Error("a second run gave other bits")
-					}
-				})
+			for _, size := range [][2]int{{1, 1}, {3, 7}, {33, 48}, {5, 1100}, {301, 401}} {
+				t.Run(fmt.Sprint(name, size, " bfloat16=", bfloat16), func(t *testing.T) { matchPortable(t, gpu, run, size) })
 			}
 		}
+	}
+}
+
+func matchPortable(t *testing.T, gpu *kernel.Engine, run func(t *trial, r, c int), size [2]int) {
+	on := func(e *kernel.Engine) []float32 {
+		e.Temp.Reset()
+		trial := &trial{Engine: e, rng: rand.New(rand.NewPCG(1, 2))}
+		run(trial, size[0], size[1])
+		return trial.results()
+	}
+	got := on(gpu)
+	for i, want := range on(kernel.Portable()) {
+		if !(math.Abs(float64(got[i]-want)) <= 1e-4*(1+math.Abs(float64(want)))) {
+			t.Fatalf("element %d of %d is %v, want %v", i, len(got), got[i], want)
+		}
+	}
+	if !slices.Equal(got, on(gpu)) {
+		t.Error("a second run gave other bits")
 	}
 }
 
@@ -214,8 +220,9 @@ func TestBFloat16RoundsToTheNearestEven(t *testing.T) {
 	e.Pack(&one, e.Put(&e.Temp, kernel.Column([]float32{1})))
 	const step = 1.0 / 128
 	x := e.Put(&e.Temp, kernel.Column([]float32{1 + step/2, 1 + 3*step/2, -1 - 0.6*step}))
-	e.Mul(x, x, &one, mat{})
-	if got, want := e.Fetch(x).Data, []float32{1, 1 + 2*step, -1 - step}; !slices.Equal(got, want) {
+	y := e.Temp.New(3, 1)
+	e.Mul(y, x, &one, mat{})
+	if got, want := e.Fetch(y).Data, []float32{1, 1 + 2*step, -1 - step}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -236,5 +243,39 @@ func TestLargeTransfersKeepTheirOrder(t *testing.T) {
 func TestAMissingLibraryIsNamed(t *testing.T) {
 	if _, err := open("the library", "libctrltext-absent.so.1"); err == nil || !strings.Contains(err.Error(), "libctrltext-absent.so.1") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestToolkitsAreNoNewerThanTheDriver(t *testing.T) {
+	for driver, want := range map[int][]string{11: nil, 12: {"libx.so.12"}, 13: {"libx.so.13", "libx.so.12"}} {
+		if got := toolkitFiles("x", driver); !slices.Equal(got, want) {
+			t.Errorf("a driver for CUDA %d gets %q, want %q", driver, got, want)
+		}
+	}
+}
+
+func TestACardThatNVRTCDoesNotKnowRunsTheKernels(t *testing.T) {
+	e := newEngine(t, true)
+	if err := e.Device.(*device).load([]architecture{75, 80, 990}); err != nil {
+		t.Fatal(err)
+	}
+	matchPortable(t, e, cases["Pack PackTransposed Mul"], [2]int{33, 48})
+}
+
+func TestARowwiseProductIgnoresTheOtherRows(t *testing.T) {
+	newEngine(t, true)
+	e, err := Rowwise()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const rows, width = 600, 768 // large enough for cuBLAS
+	trial := &trial{Engine: e, rng: rand.New(rand.NewPCG(1, 2))}
+	var b kernel.Packed
+	e.Pack(&b, trial.random(width, width))
+	a, all, one := trial.filled(rows, width, trial.rng.NormFloat64), e.Temp.New(rows, width), e.Temp.New(1, width)
+	e.Mul(all, a, &b, mat{})
+	e.Mul(one, a.Slice(77, 1), &b, mat{})
+	if !slices.Equal(e.Fetch(all).Row(77), e.Fetch(one).Data) {
+		t.Error("a row alone has other bits than in its batch")
 	}
 }

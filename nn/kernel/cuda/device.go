@@ -15,17 +15,23 @@ type mat = kernel.Mat
 type device struct {
 	*stream
 	bfloat16 bool
+	rowwise  bool
+	asked    []int        // Likeliest's buffer
 	scratch  kernel.Arena // lasts for one method
 	packed   kernel.Arena // lasts as long as the device
 }
 
 // NewEngine returns an engine on the GPU. Any number of them can work at once.
-func NewEngine(bfloat16 bool) (*kernel.Engine, error) {
-	s, err := newStream()
-	if err != nil {
+func NewEngine(bfloat16 bool) (*kernel.Engine, error) { return start(&device{bfloat16: bfloat16}) }
+
+// Rowwise returns an engine in bfloat16 on which a sequence's result does not depend on the rest
+// of its batch. Large products are slower there, since cuBLAS orders its sums by their shape.
+func Rowwise() (*kernel.Engine, error) { return start(&device{bfloat16: true, rowwise: true}) }
+
+func start(d *device) (_ *kernel.Engine, err error) {
+	if d.stream, err = newStream(); err != nil {
 		return nil, err
 	}
-	d := &device{stream: s, bfloat16: bfloat16}
 	d.scratch.Device, d.packed.Device = d, d
 	return kernel.On(d), nil
 }

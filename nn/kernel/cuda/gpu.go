@@ -7,8 +7,6 @@ package cuda
 
 import (
 	"cmp"
-	_ "embed"
-	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -17,29 +15,30 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-//go:embed kernels.cu
-var source string
-
 // A gpu is what all the devices of a process share.
 type gpu struct {
 	name            string
+	architecture    architecture
+	free            int64
 	context, module uintptr
 }
 
-// Name opens the first GPU that the driver shows, and returns its name.
-func Name() (string, error) {
+// Open readies the first GPU that the driver shows. It returns its name, and the bytes of its
+// memory that were free at first.
+func Open() (name string, free int64, err error) {
 	g, err := openGPU()
-	return g.name, err
+	return g.name, g.free, err
 }
 
 var openGPU = sync.OnceValues(func() (g gpu, err error) {
-	for _, load := range []func() error{loadDriver, loadNVRTC, loadCuBLAS} {
-		if err := load(); err != nil {
-			return g, err
-		}
+	if err := loadDriver(); err != nil {
+		return g, err
 	}
 	if err := cu.init.call(0); err != nil {
 		return g, fmt.Errorf("the driver finds no GPU to use; check nvidia-smi, or leave out --device cuda: %w", err)
+	}
+	if err := loadToolkit(); err != nil {
+		return g, err
 	}
 	const majorAttribute, minorAttribute = 75, 76 // of the compute capability
 	var (
@@ -56,21 +55,33 @@ var openGPU = sync.OnceValues(func() (g gpu, err error) {
 	if err != nil {
 		return g, err
 	}
-	if g.name = unix.ByteSliceToString(name[:]); major < 8 {
+	if g.name, g.architecture = unix.ByteSliceToString(name[:]), 10*major+minor; major < 8 {
 		return g, fmt.Errorf("the %s has compute capability %d.%d, but 8.0 (Ampere) or later is needed; leave out --device cuda", g.name, major, minor)
 	}
-	binary, err := compile(fmt.Sprintf("sm_%d%d", major, minor))
-	if err != nil {
-		return g, err
+	known, err := knownArchitectures()
+	if err == nil {
+		err = g.load(known)
 	}
-	err = g.do(func() error {
-		return cu.moduleLoadData.call(uintptr(unsafe.Pointer(&g.module)), uintptr(unsafe.Pointer(&binary[0])))
-	})
 	return g, err
 })
 
+// load puts the kernels on the GPU, and finds what memory is then left.
+func (g *gpu) load(known []architecture) error {
+	binary, err := compile(g.architecture, known)
+	if err != nil {
+		return err
+	}
+	return g.do(func() error {
+		var total int64
+		return cmp.Or(
+			cu.moduleLoadData.call(uintptr(unsafe.Pointer(&g.module)), uintptr(unsafe.Pointer(&binary[0]))),
+			cu.memGetInfo.call(uintptr(unsafe.Pointer(&g.free)), uintptr(unsafe.Pointer(&total))),
+		)
+	})
+}
+
 // do calls the libraries, which find the context through the calling thread.
-func (g gpu) do(calls func() error) error {
+func (g *gpu) do(calls func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := cu.ctxSetCurrent.call(g.context); err != nil {
@@ -80,26 +91,3 @@ func (g gpu) do(calls func() error) error {
 }
 
 func cString(s string) unsafe.Pointer { return unsafe.Pointer(unsafe.StringData(s + "\x00")) }
-
-// compile returns the kernels as machine code.
-func compile(architecture string) (binary []byte, err error) {
-	var program uintptr
-	if err := nvrtc.createProgram.call(uintptr(unsafe.Pointer(&program)), uintptr(cString(source)), uintptr(cString("kernels.cu")), 0, 0, 0); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, nvrtc.destroyProgram.call(uintptr(unsafe.Pointer(&program)))) }()
-	read := func(getSize, get function) ([]byte, error) {
-		var size uintptr
-		if err := getSize.call(program, uintptr(unsafe.Pointer(&size))); err != nil {
-			return nil, err
-		}
-		data := make([]byte, size+1)
-		return data, get.call(program, uintptr(unsafe.Pointer(&data[0])))
-	}
-	option := cString("--gpu-architecture=" + architecture)
-	if err := nvrtc.compileProgram.call(program, 1, uintptr(unsafe.Pointer(&option))); err != nil {
-		log, _ := read(nvrtc.getProgramLogSize, nvrtc.getProgramLog) // It only adds detail to err.
-		return nil, fmt.Errorf("compiling the kernels for %s: %w\n%s", architecture, err, unix.ByteSliceToString(log))
-	}
-	return read(nvrtc.getCUBINSize, nvrtc.getCUBIN)
-}

@@ -195,20 +195,87 @@ KERNEL addRows(Mat sums, Mat x) {
 
 // Products.
 
-// bfloat16 rounds to the nearest, and to the even one of two. A NaN stays one.
-__device__ unsigned short bfloat16(float x) {
-  const unsigned bits = __float_as_uint(x);
-  return x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+// pair rounds two numbers to bfloat16, the first into the low half.
+__device__ unsigned pair(float low, float high) {
+  unsigned both;
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(high), "f"(low));
+  return both;
 }
 
-KERNEL transfer(Mat to, Mat from, Mat secondTo, Mat secondFrom, Int perWord, Int secondPerWord) {
-  if (blockIdx.y == 1) to = secondTo, from = secondFrom, perWord = secondPerWord;
-  ELEMENT(to);
-  if (perWord == 1)
-    to(i, j) = from(i, j);
-  else
-    reinterpret_cast<unsigned short *>(&to(i, 0))[j] = bfloat16(from(i, j));
+// mma adds a 16×16 by 16×8 product to sums, each spread over a warp as the PTX manual says.
+__device__ void mma(float (&sums)[4], unsigned a0, unsigned a1, unsigned a2, unsigned a3, unsigned b0, unsigned b1) {
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
 }
+
+struct Transfer {
+  Mat to, from;
+  Int perWord, transposed;
+};
+
+KERNEL transfer(Transfer first, Transfer second) {
+  const Transfer t = blockIdx.y == 0 ? first : second;
+  ELEMENT(t.to);
+  const int row = t.transposed ? j : i, col = t.transposed ? i : j;
+  const float x = row < t.from.rows && col < t.from.cols ? t.from(row, col) : 0;
+  if (t.perWord == 1)
+    t.to(i, j) = x;
+  else
+    reinterpret_cast<unsigned short *>(&t.to(i, 0))[j] = pair(x, 0);
+}
+
+// eight rounds the elements of a row from column k on, with zeros past its end.
+template <bool aligned> __device__ uint4 eight(Mat a, int i, int k) {
+  if (aligned) {
+    const float4 *x = reinterpret_cast<const float4 *>(&a(i, k));
+    const float4 low = x[0], high = x[1];
+    return {pair(low.x, low.y), pair(low.z, low.w), pair(high.x, high.y), pair(high.z, high.w)};
+  }
+  const auto two = [=](int j) { return pair(j < a.cols ? a(i, j) : 0, j + 1 < a.cols ? a(i, j + 1) : 0); };
+  return {two(k), two(k + 2), two(k + 4), two(k + 6)};
+}
+
+// multiplyRows sets the rows of c from top on to init + a·bᵀ, where b is in bfloat16 and a is
+// rounded on the way. A block takes 32×32 of c, and its 8 warps share out the sum. Each
+// thread reads 8 neighbours along it, which only reorders the terms, alike for a and b.
+template <bool aligned> __device__ void multiplyRows(Mat c, Mat a, Mat b, Mat init, int top) {
+  __shared__ float parts[8][32][40];
+  const int part = threadIdx.x / warp, group = threadIdx.x % warp / 4, member = threadIdx.x % 4;
+  const int row = top + blockIdx.x * 32, col = blockIdx.y * 32;
+  float sums[2][4][4] = {};
+#pragma unroll 2
+  for (int first = part * 32; first < a.cols; first += 8 * 32) {
+    const int k = first + 8 * member;
+    uint4 left[4] = {}, right[4] = {};
+#pragma unroll
+    for (int n = 0; n < 4; n++) {
+      if (k >= a.cols) continue;
+      // Rows past the end repeat the last, and their sums are dropped.
+      left[n] = eight<aligned>(a, min(row + 8 * n + group, a.rows - 1), k);
+      right[n] = *reinterpret_cast<const uint4 *>(&b(min(col + 8 * n + group, b.rows - 1), k / 2));
+    }
+#pragma unroll
+    for (int at = 0; at < 8; at++) {
+      const uint4 upper = left[at / 4 * 2], lower = left[at / 4 * 2 + 1], r = right[at % 4];
+      mma(sums[at / 4][at % 4], upper.x, lower.x, upper.y, lower.y, r.x, r.y);
+      mma(sums[at / 4][at % 4], upper.z, lower.z, upper.w, lower.w, r.z, r.w);
+    }
+  }
+#pragma unroll
+  for (int at = 0; at < 32; at++)
+    parts[part][at / 16 * 16 + at % 4 / 2 * 8 + group][at / 4 % 4 * 8 + 2 * member + at % 2] = sums[at / 16][at / 4 % 4][at % 4];
+  __syncthreads();
+  const int j = threadIdx.x % warp;
+  for (int i = part; i < 32 && row + i < c.rows && col + j < c.cols; i += 8) {
+    float sum = init.data ? init(row + i, col + j) : 0;
+    for (int p = 0; p < 8; p++) sum += parts[p][i][j];
+    c(row + i, col + j) = sum;
+  }
+}
+
+KERNEL __launch_bounds__(256) multiply(Mat c, Mat a, Mat b, Mat init, Int top) { multiplyRows<false>(c, a, b, init, top); }
+KERNEL __launch_bounds__(256) multiplyAligned(Mat c, Mat a, Mat b, Mat init, Int top) { multiplyRows<true>(c, a, b, init, top); }
 
 // Attention. A block takes one head of one sequence, through views of its own part.
 
@@ -225,11 +292,9 @@ struct Layout {
   __device__ Mat ofMask(Mat m) const { return part(m, queries[blockIdx.x], 0, memory[blockIdx.x].len); }
 };
 
-// score sets s = x·memoryᵀ + mask. Eight threads share each product.
-__device__ void score(Mat s, Mat x, Mat memory, Mat mask) {
-  constexpr int lanes = 8;
+template <int lanes> __device__ void scoreBy(Mat s, Mat x, Mat memory, Mat mask) {
   for (int first = 0; first < s.rows * s.cols; first += blockDim.x / lanes) {
-    const int pair = first + threadIdx.x / lanes, i = pair / s.cols, j = pair % s.cols;
+    const int at = first + threadIdx.x / lanes, i = at / s.cols, j = at % s.cols;
     float sum = 0;
     if (i < s.rows) {
 #pragma unroll 6
@@ -238,6 +303,11 @@ __device__ void score(Mat s, Mat x, Mat memory, Mat mask) {
     sum = across<lanes>(sum, Sum());
     if (i < s.rows && threadIdx.x % lanes == 0) s(i, j) = sum + (mask.data ? mask(i, j) : 0);
   }
+}
+
+// score sets s = x·memoryᵀ + mask. The longer the rows, the more threads share a product.
+__device__ void score(Mat s, Mat x, Mat memory, Mat mask) {
+  x.cols < 128 ? scoreBy<8>(s, x, memory, mask) : scoreBy<warp>(s, x, memory, mask);
   __syncthreads();
 }
 

@@ -1,8 +1,10 @@
 package cuda
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
@@ -62,14 +64,16 @@ func (f function) call(args ...uintptr) error {
 // The functions have the names that NVIDIA's manuals give them, less the library's prefix.
 var (
 	cu struct {
-		init, deviceGet, deviceGetName, deviceGetAttribute, devicePrimaryCtxRetain, ctxSetCurrent function
-		moduleLoadData, moduleGetFunction, launchKernel                                           function
-		streamCreate, streamDestroy, streamSynchronize                                            function
-		memAlloc, memFree, memAllocHost, memFreeHost, memcpyHtoDAsync                             function
+		driverGetVersion, deviceGet, deviceGetName, deviceGetAttribute function
+		init, devicePrimaryCtxRetain, ctxSetCurrent, memGetInfo        function
+		moduleLoadData, moduleGetFunction, launchKernel                function
+		streamCreate, streamDestroy, streamSynchronize                 function
+		memAlloc, memFree, memAllocHost, memFreeHost, memcpyHtoDAsync  function
 	}
 	nvrtc struct {
-		createProgram, compileProgram, destroyProgram            function
-		getProgramLogSize, getProgramLog, getCUBINSize, getCUBIN function
+		createProgram, compileProgram, destroyProgram               function
+		getProgramLogSize, getProgramLog, getCUBINSize, getCUBIN    function
+		getPTXSize, getPTX, getNumSupportedArchs, getSupportedArchs function
 	}
 	cublas struct{ create, destroy, setStream, gemmEx function }
 )
@@ -86,6 +90,7 @@ func loadDriver() error {
 		getErrorString(status, &text)
 		return fmt.Sprintf("%s (error %d)", unix.BytePtrToString(text), status)
 	}
+	cu.driverGetVersion, cu.memGetInfo = l.function("cuDriverGetVersion"), l.function("cuMemGetInfo_v2")
 	cu.init, cu.deviceGet = l.function("cuInit"), l.function("cuDeviceGet")
 	cu.deviceGetName, cu.deviceGetAttribute = l.function("cuDeviceGetName"), l.function("cuDeviceGetAttribute")
 	cu.devicePrimaryCtxRetain, cu.ctxSetCurrent = l.function("cuDevicePrimaryCtxRetain"), l.function("cuCtxSetCurrent")
@@ -98,8 +103,31 @@ func loadDriver() error {
 	return l.missing
 }
 
-func loadNVRTC() error {
-	l, err := open("NVRTC, of the CUDA toolkit", "libnvrtc.so.13", "libnvrtc.so.12")
+const oldestToolkit = 12
+
+// toolkitFiles lists the versions of a library that a driver can run, newest first. A later one would load, and then fail.
+func toolkitFiles(name string, driver int) (files []string) {
+	for major := driver; major >= oldestToolkit; major-- {
+		files = append(files, fmt.Sprintf("lib%s.so.%d", name, major))
+	}
+	return files
+}
+
+// loadToolkit needs the driver.
+func loadToolkit() error {
+	var version int32 // 1000·major + 10·minor
+	if err := cu.driverGetVersion.call(uintptr(unsafe.Pointer(&version))); err != nil {
+		return err
+	}
+	driver := int(version / 1000)
+	if driver < oldestToolkit {
+		return fmt.Errorf("NVIDIA's driver is for CUDA %d, but %d or later is needed; update it, or leave out --device cuda", driver, oldestToolkit)
+	}
+	return cmp.Or(loadNVRTC(driver), loadCuBLAS(driver))
+}
+
+func loadNVRTC(driver int) error {
+	l, err := open("NVRTC, of the CUDA toolkit", toolkitFiles("nvrtc", driver)...)
 	if err != nil {
 		return err
 	}
@@ -108,11 +136,13 @@ func loadNVRTC() error {
 	nvrtc.compileProgram = l.function("nvrtcCompileProgram")
 	nvrtc.getProgramLogSize, nvrtc.getProgramLog = l.function("nvrtcGetProgramLogSize"), l.function("nvrtcGetProgramLog")
 	nvrtc.getCUBINSize, nvrtc.getCUBIN = l.function("nvrtcGetCUBINSize"), l.function("nvrtcGetCUBIN")
+	nvrtc.getPTXSize, nvrtc.getPTX = l.function("nvrtcGetPTXSize"), l.function("nvrtcGetPTX")
+	nvrtc.getNumSupportedArchs, nvrtc.getSupportedArchs = l.function("nvrtcGetNumSupportedArchs"), l.function("nvrtcGetSupportedArchs")
 	return l.missing
 }
 
-func loadCuBLAS() error {
-	l, err := open("cuBLAS, of the CUDA toolkit", "libcublas.so.13", "libcublas.so.12")
+func loadCuBLAS(driver int) error {
+	l, err := open("cuBLAS, of the CUDA toolkit", toolkitFiles("cublas", driver)...)
 	if err != nil {
 		return err
 	}

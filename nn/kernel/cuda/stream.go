@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 	"unsafe"
 )
 
@@ -17,7 +18,10 @@ type stream struct {
 	handle, blas uintptr
 	kernels      map[string]uintptr
 	owned        *[]resource
-	queue        []func() error
+
+	queue   []func() error
+	issued  chan struct{} // is closed when all that has left the queue is issued
+	failure error
 
 	// The table is host memory that the GPU can reach, and mirror its copy on the GPU.
 	// Its length is the part in use, of which the first words have been sent.
@@ -78,39 +82,57 @@ func (s *stream) must(calls func() error) {
 }
 
 func (s *stream) allocate(with, free function, bytes uintptr) (memory unsafe.Pointer) {
-	s.must(func() error {
-		if err := with.call(uintptr(unsafe.Pointer(&memory)), bytes); err != nil {
-			return fmt.Errorf("%w; with a lower --jobs, fewer runs share its memory", err)
-		}
-		return nil
-	})
+	try := func() error {
+		return s.do(func() error { return with.call(uintptr(unsafe.Pointer(&memory)), bytes) })
+	}
+	err := try()
+	// Finished work holds its memory until the collector has found it, and its cleanup has run.
+	for pause := 10 * time.Millisecond; err != nil && pause < 2*time.Second; pause *= 2 {
+		runtime.GC()
+		time.Sleep(pause)
+		err = try()
+	}
+	if err != nil {
+		panic(fmt.Errorf("the GPU failed: %w; with a lower --jobs, fewer runs share its memory", err))
+	}
 	s.own(free, uintptr(memory))
 	return memory
 }
 
 func (s *stream) enqueue(command func() error) {
 	if s.queue = append(s.queue, command); len(s.queue) == heldBack {
-		s.flush()
+		go s.take()() // Issuing takes as long as all the rest, so another core does it.
 	}
 }
 
-func (s *stream) flush() {
-	s.must(func() (err error) {
-		if fresh := s.table[s.sent:]; len(fresh) > 0 {
-			err = cu.memcpyHtoDAsync.call(s.mirrored(s.sent), uintptr(unsafe.Pointer(&fresh[0])), uintptr(len(fresh))*wordSize, s.handle)
+// take empties the queue, and returns a function that issues what it held, once all
+// earlier commands are issued. Only one such function at a time touches s.failure.
+func (s *stream) take() func() {
+	commands, fresh, to := s.queue, s.table[s.sent:], s.mirrored(s.sent)
+	before, issued := s.issued, make(chan struct{})
+	s.queue, s.sent, s.issued = make([]func() error, 0, heldBack), len(s.table), issued
+	return func() {
+		defer close(issued)
+		if before != nil {
+			<-before
 		}
-		for _, command := range s.queue {
-			err = cmp.Or(err, command())
-		}
-		s.queue, s.sent = s.queue[:0], len(s.table)
-		return err
-	})
+		s.failure = s.do(func() error {
+			err := s.failure
+			if err == nil && len(fresh) > 0 {
+				err = cu.memcpyHtoDAsync.call(to, uintptr(unsafe.Pointer(&fresh[0])), uintptr(len(fresh))*wordSize, s.handle)
+			}
+			for i := 0; err == nil && i < len(commands); i++ {
+				err = commands[i]()
+			}
+			return err
+		})
+	}
 }
 
 // wait returns when all commands are done. The table is then free, but still readable.
 func (s *stream) wait() {
-	s.flush()
-	s.must(func() error { return cu.streamSynchronize.call(s.handle) })
+	s.take()()
+	s.must(func() error { return cmp.Or(s.failure, cu.streamSynchronize.call(s.handle)) })
 	s.table, s.sent = s.table[:0], 0
 }
 
