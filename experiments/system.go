@@ -181,3 +181,8 @@ type Size struct {
 type Footprinter interface {
 	Footprint(size Size) (bytes int64)
 }
+
+// A GPUFootprinter is a System that knows the most memory that it, or its stage, takes on a GPU.
+type GPUFootprinter interface {
+	GPUFootprint(size Size) (bytes int64)
+}

@@ -52,7 +52,7 @@ type Test struct {
 
 func newClaim(claim spec.Claim, tables []Table) Claim {
 	c := Claim{Says: claim.Says}
-	tables = Filter(tables, func(t Table) bool { return len(claim.Datasets) == 0 || slices.Contains(claim.Datasets, t.Dataset) })
+	tables = Filter(tables, func(t Table) bool { return claim.IsAbout(t.Dataset) })
 	var all []*Test
 	for _, t := range tables {
 		trial := Trial{Dataset: t.Dataset, Title: t.Title, Generated: t.Generated}

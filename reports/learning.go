@@ -54,8 +54,10 @@ func curvesOf(row runlog.Row, name string) (curves [][]statistics.Checkpoint) {
 // riseOf is what longer training may do to a score. One that has no dev curves may move, either
 // way, by the share of itself that the overall dev score does.
 func riseOf(row runlog.Row, score string, mean float64) statistics.Rise {
-	if curves := curvesOf(row, score); curves != nil {
-		return statistics.RiseOf(curves)
+	for _, name := range []string{runlog.CurveAt(score, row.Control), score} {
+		if curves := curvesOf(row, name); curves != nil {
+			return statistics.RiseOf(curves)
+		}
 	}
 	curves, last := curvesOf(row, runlog.Overall), 0.0
 	for _, curve := range curves {

@@ -46,4 +46,13 @@ func TestAScoreFollowsItsOwnCurveOrElseTheOverallOne(t *testing.T) {
 	if math.Abs(own+4) > 1e-9 || math.Abs(other-0.5) > 1e-9 {
 		t.Errorf("got %v and %v", own, other)
 	}
+	row := trained(curve)
+	row.Control = "high"
+	for _, p := range row.Runs[0].Dev {
+		p.Curve = runlog.CurveAt("style", "high")
+		row.Runs[0].DevParts = append(row.Runs[0].DevParts, p)
+	}
+	if got := riseOf(row, "style", 20).Mean; math.Abs(got-4) > 1e-9 {
+		t.Errorf("a row at a level rises by %v, want its own level's 4", got)
+	}
 }

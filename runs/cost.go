@@ -35,11 +35,16 @@ func (p *Plan) costsOf(r *run, stored runlog.Inventory) runCosts {
 	if !probed {
 		c.stage.Memory, c.fit.Memory, c.generate.Memory = usualMemory, usualMemory, usualMemory
 	}
-	if r.device() != experiments.CPU { // Probes run on the processor, so only their memory is a guide.
-		c.stage.Time, c.fit.Time, c.generate.Time = 0, 0, 0
-	}
 	if r.ask(r.system(), &c.fit); r.stage != nil {
 		r.ask(r.stage.work, &c.stage)
+	}
+	if r.device() == experiments.CUDA {
+		// Probes and estimates are of the processor, so only their memory is a guide. A GPU takes more rows at once.
+		onGPU := Cost{Memory: 3 * max(c.stage.Memory, c.fit.Memory)}
+		if footprinter, ok := r.system().(experiments.GPUFootprinter); ok {
+			onGPU.Memory = footprinter.GPUFootprint(r.table.size())
+		}
+		c = runCosts{onGPU, onGPU, onGPU}
 	}
 	if t, ok := stored.Timings[p.likeness(r)]; ok {
 		c.stage.Time, c.fit.Time, c.generate.Time = t.Stage, t.Fit, t.Generate
@@ -47,9 +52,15 @@ func (p *Plan) costsOf(r *run, stored runlog.Inventory) runCosts {
 	return c
 }
 
+// needsProbe says whether a probe can be made, and could tell anything of a run's costs.
+func (r *run) needsProbe() bool {
+	_, states := r.system().(experiments.GPUFootprinter)
+	return r.entry.Method.Probeable && (!states || r.device() == experiments.CPU)
+}
+
 // ask lets a run's system or stage state its cost.
 func (r *run) ask(work any, cost *Cost) {
-	if estimator, ok := work.(experiments.Estimator); ok && r.device() == experiments.CPU {
+	if estimator, ok := work.(experiments.Estimator); ok {
 		cost.Time = estimator.Estimate(r.table.size(), cmp.Or(r.Precision, experiments.Float32))
 	}
 	if footprinter, ok := work.(experiments.Footprinter); ok {

@@ -59,3 +59,38 @@ func TestDevSampleIsFixedAndSpread(t *testing.T) {
 		t.Errorf("got %d distinct instances, the last being %s; want 400 from the whole split", len(seen), last)
 	}
 }
+
+func TestAClaimedScoreGetsADevCurveForEachLevel(t *testing.T) {
+	l := newLab(t)
+	l.catalog.Methods[0].Needs.Controls = []corpus.Control{"mid", "high"}
+	for i := range l.data.Dev {
+		l.data.Dev[i].Control = l.data.Controls[1+i%2]
+	}
+	l.fit = func(ctx context.Context, _ *toy, env *experiments.Env) error {
+		if env.Dev == nil {
+			return nil
+		}
+		outputs := references(env.Dev.Inputs())
+		for i, in := range env.Dev.Inputs() {
+			if in.Control == "high" {
+				outputs[i] = corpus.Fields("a long one")
+			}
+		}
+		_, err := env.Dev.Score(ctx, 10, outputs)
+		return err
+	}
+	l.must(l.run("{use: toy, levels: [mid, high]}, {name: other, use: toy, with: {tag: x}, levels: [mid]}, {use: fixed}",
+		"claims=[{says: Longer, better: toy/high, than: fixed, metrics: long}]"))
+	long := func(row string) (values []float64) {
+		for _, name := range []string{"long", runlog.CurveAt("long", "mid"), runlog.CurveAt("long", "high")} {
+			for _, p := range l.logged()[row].DevParts {
+				if p.Curve == name {
+					values = append(values, p.Value)
+				}
+			}
+		}
+		return values
+	}
+	l.equal([]float64{50, 0, 100}, long("toy/mid"))
+	l.equal([]float64(nil), long("other/mid"))
+}

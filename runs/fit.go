@@ -60,7 +60,7 @@ func (stageAction) Skip(context.Context, Store, error) error { return nil }
 // A fit is the training that the runs of all controls share. They take it one after another.
 type fit struct {
 	dir, stageDir string
-	judges        []*Judge // those that choose checkpoints
+	judges        []*Judge // those that score checkpoints
 	needs         []*Step
 	// A deterministic system that cannot be loaded stays in memory while runs wait for it. Any
 	// other is fitted for each, since its random numbers would go on from one run to the next.
@@ -84,7 +84,7 @@ func (f *fit) generator(ctx context.Context, r *run, w Worker, c *curves) (g exp
 	}
 	if g, f.kept = f.kept, nil; g == nil {
 		if r.entry.Method.UsesDev() {
-			env.Dev = dev{r.entry.Method, r.table.data, devSample(r.table.data.Dev), r.selecting, f.judges, c}
+			env.Dev = dev{r.entry.Method, r.table.data, devSample(r.table.data.Dev), r.selecting, r.claimed, f.judges, c}
 		}
 		g, err = system.Fit(ctx, env)
 	}

@@ -92,7 +92,7 @@ func (a runAction) attempt(ctx context.Context, w Worker, result *runlog.Result)
 	if err != nil || a.run.onTest == nil {
 		return err
 	}
-	result.DevScore, _, err = dev{method, a.run.table.data, a.run.instances(), a.run.selecting, a.judges, c}.assess(ctx, result.Outputs)
+	result.DevScore, _, err = dev{method, a.run.table.data, a.run.instances(), a.run.selecting, nil, a.judges, c}.assess(ctx, result.Outputs)
 	result.Outputs = nil // Those in the log answer the test split.
 	return err
 }

@@ -120,7 +120,7 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
 		t.Time += costs.fit.Time
 		t.Memory, stage = costs.fit.Memory, b.addStage(r, f.stageDir, costs.stage)
 		if r.entry.Method.UsesDev() {
-			f.judges = b.addDevJudges(r, t)
+			f.judges = b.addDevJudges(r, t, slices.Concat(r.selecting, r.claimed))
 		}
 	}
 	at := place{deterministicPhase, t.Time}
@@ -145,14 +145,14 @@ func (b *builder) addRun(r *run, round int, lastRound bool) *Step {
 func (b *builder) setAction(t *Step, r *run, f *fit) {
 	action := runAction{run: r, fit: f}
 	if r.onTest != nil {
-		action.judges = b.addDevJudges(r, t)
+		action.judges = b.addDevJudges(r, t, r.selecting)
 	}
 	t.Action = action
 }
 
-// addDevJudges makes a run's step wait for the judges of its dev score.
-func (b *builder) addDevJudges(r *run, t *Step) (judges []*Judge) {
-	for _, metric := range spec.MetricsOf(r.selecting) {
+// addDevJudges makes a run's step wait for the judges of some scores.
+func (b *builder) addDevJudges(r *run, t *Step, columns []spec.Column) (judges []*Judge) {
+	for _, metric := range spec.MetricsOf(columns) {
 		prepare, judge := b.addJudge(metric, r.table)
 		if judges = append(judges, judge); !slices.Contains(t.Needs, prepare) {
 			t.Needs = append(t.Needs, prepare)

@@ -58,6 +58,8 @@ type run struct {
 	files *reading // or nil
 	// selecting has the scores that make up its dev score.
 	selecting []spec.Column
+	// claimed has the further scores whose dev curves the spec's claims need.
+	claimed []spec.Column
 	// onTest is nil unless the run is a trial of a [contest], and vacant marks one of its vacancies.
 	onTest *run
 	vacant bool
@@ -95,6 +97,7 @@ func NewPlan(s *spec.Spec, catalog spec.Catalog, datasets []*corpus.Dataset, mac
 			}
 			t.rows = append(t.rows, row)
 		}
+		p.markClaimed(t)
 		p.tables = append(p.tables, t)
 	}
 	return p, nil

@@ -138,6 +138,21 @@ func TestOnlyAcceleratedMethodsMoveToTheGPU(t *testing.T) {
 	l.equal([]experiments.Device{experiments.CUDA, experiments.CPU}, []experiments.Device{logged["toy"].Device, logged["slow"].Device})
 }
 
+func TestAcceleratedMetricsUseAGPUThatIsOpen(t *testing.T) {
+	for gpu, want := range map[string]string{"": "cpu cpu cpu ", "H100": "cuda cpu cpu "} {
+		l, devices := newLab(t), make([]string, 3)
+		l.machine.Device, l.machine.GPU, l.catalog.Metrics[0].Accelerated = experiments.CUDA, gpu, true
+		for i, m := range l.catalog.Metrics {
+			l.catalog.Metrics[i].Prepare = func(ctx context.Context, data *corpus.Dataset, res experiments.Resources) (experiments.Scorer, error) {
+				devices[i] = string(res.Device) + " "
+				return m.Prepare(ctx, data, res)
+			}
+		}
+		l.must(l.run("{use: fixed}"))
+		l.equal(want, strings.Join(devices, ""))
+	}
+}
+
 func TestASystemThatNoScoreCanGuideIsRefused(t *testing.T) {
 	l := newLab(t)
 	for i := range l.catalog.Metrics {

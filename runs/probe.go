@@ -49,7 +49,7 @@ func (p *Plan) Schedule(ctx context.Context, stored runlog.Inventory, folders Fo
 			}
 		case runAction:
 			r, like := a.run, p.likeness(a.run)
-			if _, known := p.probes.runs[like]; known || !r.entry.Method.Probeable || a.fit.isStored(r) {
+			if _, known := p.probes.runs[like]; known || !r.needsProbe() || a.fit.isStored(r) {
 				continue
 			}
 			kind := [2]string{r.Kind, r.Data}

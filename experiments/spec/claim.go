@@ -21,6 +21,11 @@ type Claim struct {
 	Same bool `json:"same,omitempty"`
 }
 
+// IsAbout says whether the claim is tried on a dataset.
+func (c Claim) IsAbout(dataset string) bool {
+	return len(c.Datasets) == 0 || slices.Contains(c.Datasets, dataset)
+}
+
 // readClaims replaces the inherited claims. An empty list drops them.
 func (l *loader) readClaims(n node) error {
 	if n.kind != listNode {

@@ -20,6 +20,9 @@ type Limits struct {
 	Memory, GPUMemory int64
 }
 
+// judgesOnGPU is the memory that the judges hold there from their first use on.
+const judgesOnGPU = 3 << 30
+
 // LimitsOn fills in the defaults for a user's choice of jobs and threads, where
 // zero is no choice. Whoever chooses the jobs is trusted about memory.
 func LimitsOn(m runs.Machine, jobs, threads int) Limits {
@@ -27,8 +30,9 @@ func LimitsOn(m runs.Machine, jobs, threads int) Limits {
 	if jobs == 0 {
 		// A quarter is left for the datasets, the collector and other programs.
 		limits.Jobs, limits.Memory = max(m.Cores/max(threads, 1), 1), m.Memory/4*3
-		// Footprints are measured on the processor. A GPU searches more rows at once, and holds the judges too.
-		limits.GPUMemory = m.GPUMemory / 3
+		if m.GPUMemory > 0 {
+			limits.GPUMemory = max(m.GPUMemory-judgesOnGPU, 1)
+		}
 	}
 	return limits
 }

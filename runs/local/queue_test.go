@@ -69,7 +69,7 @@ func TestRunsThatShareAGPUFitItsMemory(t *testing.T) {
 		return &runs.Step{Device: device, Cost: runs.Cost{Memory: 1 << 30}}
 	}
 	steps := []*runs.Step{on(experiments.CUDA), on(experiments.CUDA), on(experiments.CUDA), on(experiments.CPU)}
-	q := newQueue(steps, LimitsOn(runs.Machine{Cores: 16, Memory: 64 << 30, GPUMemory: 8 << 30}, 0, 0))
+	q := newQueue(steps, LimitsOn(runs.Machine{Cores: 16, Memory: 64 << 30, GPUMemory: judgesOnGPU + 5<<29}, 0, 0))
 	for range steps {
 		q.start()
 	}

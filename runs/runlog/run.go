@@ -49,7 +49,7 @@ type Run struct {
 	Details map[string]Detail // by score
 	// Dev is the overall dev score at each checkpoint of a finished run.
 	Dev []Point
-	// DevParts has the scores that those are made of.
+	// DevParts has the scores that those are made of, and those that claims rest on.
 	DevParts []Point
 	// DevScore is the overall score of a finished run OnDev.
 	DevScore float64
@@ -195,3 +195,6 @@ type Lack struct{ Metric, Cause string }
 func (r *Run) LacksMetric(name string) bool {
 	return slices.ContainsFunc(r.Lacks, func(l Lack) bool { return l.Metric == name })
 }
+
+// CurveAt names the dev curve of a score on the inputs that ask for one level.
+func CurveAt(score string, level corpus.Control) string { return score + "/" + string(level) }

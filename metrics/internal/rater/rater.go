@@ -122,7 +122,7 @@ func (r *Rater) learn(ctx context.Context, questions []Question, threads func() 
 	defer r.giveBack(w)
 	for len(questions) > 0 && err == nil {
 		n := 0
-		for size := 0; n < len(questions) && size < batchBytes*w.engine.Breadth(); n++ {
+		for size := 0; n < len(questions) && size < batchBytes; n++ {
 			size += len(questions[n].Output) + len(questions[n].Source) + 8
 		}
 		var ratings []float32

@@ -36,7 +36,10 @@ func start(d *device) (_ *kernel.Engine, err error) {
 	return kernel.On(d), nil
 }
 
-func (*device) Breadth() int   { return 8 }
+// Breadth is that of all devices here.
+const Breadth = 8
+
+func (*device) Breadth() int   { return Breadth }
 func (*device) SetThreads(int) {}
 
 func (d *device) Allocate(elements int) []float32 {
