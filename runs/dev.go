@@ -42,14 +42,14 @@ func (p *Plan) markClaimed(t *table) {
 	for _, claim := range p.Spec.Claims {
 		for _, row := range t.rows {
 			if claim.IsAbout(t.data.Name) && slices.Contains(slices.Concat(claim.Better, claim.Than), row.entry.Name) {
-				for _, r := range row.runs {
+				for _, r := range row.fits() {
 					byFit[r.work] = append(byFit[r.work], claim.Metrics...)
 				}
 			}
 		}
 	}
 	for _, row := range t.rows {
-		for _, r := range row.runs {
+		for _, r := range row.fits() {
 			r.claimed = slices.DeleteFunc(p.catalog.Usual(t.data.Info), func(c spec.Column) bool {
 				same := func(other spec.Column) bool { return other.Name == c.Name }
 				return !slices.Contains(byFit[r.work], c.Name) || !slices.ContainsFunc(t.columns, same) || slices.ContainsFunc(r.selecting, same)
@@ -87,15 +87,18 @@ func (d dev) Score(ctx context.Context, update int, outputs []corpus.Sentence) (
 // plot also draws a score for each level apart, as the tables have a row for each.
 func (d dev) plot(c spec.Column, update int, a runlog.Assessment) {
 	d.curves.add(runlog.FromDev, c.Name, update, a.Scores[c.Name])
-	for _, level := range d.method.Needs.Controls {
+	for _, level := range d.data.Controls {
 		var verdicts []experiments.Verdict
 		for i, in := range d.sample {
 			if in.Control == level {
 				verdicts = append(verdicts, a.Verdicts[i])
 			}
 		}
-		if verdicts != nil {
-			d.curves.add(runlog.FromDev, runlog.CurveAt(c.Name, level), update, c.Value(experiments.Sum(verdicts)))
+		if verdicts == nil {
+			continue
+		}
+		if value := c.Value(experiments.Sum(verdicts)); !notFinite(value) {
+			d.curves.add(runlog.FromDev, runlog.CurveAt(c.Name, level), update, value)
 		}
 	}
 }

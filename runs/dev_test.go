@@ -62,7 +62,6 @@ func TestDevSampleIsFixedAndSpread(t *testing.T) {
 
 func TestAClaimedScoreGetsADevCurveForEachLevel(t *testing.T) {
 	l := newLab(t)
-	l.catalog.Methods[0].Needs.Controls = []corpus.Control{"mid", "high"}
 	for i := range l.data.Dev {
 		l.data.Dev[i].Control = l.data.Controls[1+i%2]
 	}
@@ -93,4 +92,7 @@ func TestAClaimedScoreGetsADevCurveForEachLevel(t *testing.T) {
 	}
 	l.equal([]float64{50, 0, 100}, long("toy/mid"))
 	l.equal([]float64(nil), long("other/mid"))
+
+	l.must(l.run("{use: toy, sweep: {tag: [y]}, select: dev, levels: [high]}, {use: fixed}", "claims=[{says: Longer, better: toy/high, than: fixed, metrics: long}]"))
+	l.equal([]float64{50, 0, 100}, long("toy/high"))
 }

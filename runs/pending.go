@@ -181,7 +181,9 @@ func (b *builder) addJudge(metric experiments.Metric, of *table) (*Step, *Judge)
 	judge := NewJudge(metric, of.data, b.folders.Cache).On(b.plan.Machine)
 	judge.kept = filepath.Join(cmp.Or(b.folders.Judges, b.folders.Out), JudgesDir, filepath.Base(judge.dir))
 	t := &Step{Kind: PrepareJudge, Label: of.data.Name + " " + metric.Name, Dir: judge.kept, Cost: Cost{Memory: usualMemory}, Action: prepareAction{judge}}
-	if t.Device = judge.device; !judge.isTrained() && t.Device == experiments.CPU {
+	// A host that submits to Slurm has no GPU open, but its jobs will.
+	t.Device = identity{Kernel: b.plan.Machine.KernelFor(metric.Accelerated).Name}.device()
+	if !judge.isTrained() && t.Device == experiments.CPU {
 		t.Time = b.plan.probes.judges[judge.kept].prepare
 	}
 	return b.add(key, t, place{judgesPhase, t.Time}), judge

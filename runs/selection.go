@@ -50,6 +50,19 @@ func (p *Plan) contestRow(entry spec.Entry, t *table) (row, error) {
 	return r, nil
 }
 
+// fits returns the runs that may be the first to train for a row.
+func (r row) fits() []*run {
+	all := slices.Clone(r.runs)
+	if r.contest != nil {
+		for _, point := range r.contest.points {
+			for _, trial := range point.runs {
+				all = append(all, trial, trial.onTest)
+			}
+		}
+	}
+	return all
+}
+
 // trialsOf returns the trials of a point of the named row.
 func (p *Plan) trialsOf(point spec.Entry, name string, t *table, seeds []uint64) ([]*run, error) {
 	onDev, onTest := point, point

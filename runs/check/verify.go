@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 
@@ -96,9 +97,9 @@ func (v Verification) repeat(ctx context.Context, plan *runs.Plan, dir string) (
 		f.Dispute = "verify got other outputs"
 	}
 	f.compareCircumstances(v.Run, again, machine, v.Machine)
-	f.compareScores(v.Columns, v.Run, again)
+	f.compareScores(v.Columns, v.Catalog.Metrics, v.Run, again)
 	// Another machine is expected to round differently, and a changed file has a mark of its own.
-	if v.Run.Device != again.Device || machine.Kernel.Name != v.Machine.Kernel.Name || v.Run.Device == experiments.CUDA && machine.GPU != v.Machine.GPU || v.Run.Changed != "" {
+	if v.Run.Device != again.Device || machine.Kernel.Name != v.Machine.Kernel.Name || machine.GPU != v.Machine.GPU || v.Run.Changed != "" {
 		f.Dispute = ""
 		return f, nil
 	}
@@ -123,15 +124,22 @@ func (f *Findings) compareOutputs(stored, again []corpus.Sentence) {
 	}
 }
 
-func (f *Findings) compareScores(columns []runlog.Column, stored, again *runlog.Run) {
+// judgeRounding is more than one judge's scores differ by between devices. A run may have been scored later, on either.
+const judgeRounding = 0.5
+
+func (f *Findings) compareScores(columns []runlog.Column, metrics []experiments.Metric, stored, again *runlog.Run) {
 	for _, c := range columns {
 		if was, ok := stored.Scores[c.Name]; ok && again.LacksMetric(c.Metric) {
 			f.Changes = append(f.Changes, c.Name+" is unavailable here, and was not checked")
 		} else if ok {
 			f.Scores++
 			noteChange(&f.Differences, c.Name, was, again.Scores[c.Name])
+			allowed := 0.0
+			if slices.ContainsFunc(metrics, func(m experiments.Metric) bool { return m.Name == c.Metric && m.Accelerated }) {
+				allowed = judgeRounding
+			}
 			// A user's program that scores unevenly is no reason to train again.
-			if was != again.Scores[c.Name] && c.Definition == nil && stored.Details[c.Name].Signature == again.Details[c.Name].Signature {
+			if math.Abs(was-again.Scores[c.Name]) > allowed && c.Definition == nil && stored.Details[c.Name].Signature == again.Details[c.Name].Signature {
 				f.Dispute = cmp.Or(f.Dispute, "verify got another "+c.Name)
 			}
 			noteChange(&f.Changes, "the signature of "+c.Name, stored.Details[c.Name].Signature, again.Details[c.Name].Signature)
@@ -151,9 +159,7 @@ func (f *Findings) compareCircumstances(stored, again *runlog.Run, then, now run
 	case len(f.Changes) == 0 && again.Inputs.ID == "" && stored.Recipe != again.Recipe && stored.Recipe != "":
 		f.Changes = append(f.Changes, "a metric that chooses checkpoints")
 	}
-	if stored.Device == experiments.CUDA {
-		noteChange(&f.Changes, "the GPU", then.GPU, now.GPU)
-	}
+	noteChange(&f.Changes, "the GPU", cmp.Or(then.GPU, "none"), cmp.Or(now.GPU, "none"))
 	noteChange(&f.Changes, "the build", stored.Build, again.Build)
 }
 

@@ -56,19 +56,31 @@ func newStream() (*stream, error) {
 			return nil
 		})
 	}, s.owned)
-	return s, s.do(func() error {
-		const nonBlocking = 1
-		if err := cu.streamCreate.call(uintptr(unsafe.Pointer(&s.handle)), nonBlocking); err != nil {
-			return err
-		}
-		s.own(cu.streamDestroy, s.handle)
-		// cuBLAS repeats its results only if each stream has a handle of its own.
-		if err := cublas.create.call(uintptr(unsafe.Pointer(&s.blas))); err != nil {
-			return err
-		}
-		s.own(cublas.destroy, s.blas)
-		return cublas.setStream.call(s.blas, s.handle)
-	})
+	const nonBlocking = 1
+	if err := s.obtain(func() error { return cu.streamCreate.call(uintptr(unsafe.Pointer(&s.handle)), nonBlocking) }); err != nil {
+		return nil, err
+	}
+	s.own(cu.streamDestroy, s.handle)
+	// cuBLAS repeats its results only if each stream has a handle of its own.
+	if err := s.obtain(func() error { return cublas.create.call(uintptr(unsafe.Pointer(&s.blas))) }); err != nil {
+		return nil, err
+	}
+	s.own(cublas.destroy, s.blas)
+	return s, s.do(func() error { return cublas.setStream.call(s.blas, s.handle) })
+}
+
+// obtain makes a call that needs memory. Finished work holds its own until the collector has found it, and its cleanup has run.
+func (s *stream) obtain(call func() error) error {
+	err := s.do(call)
+	for pause := 10 * time.Millisecond; err != nil && pause < 2*time.Second; pause *= 2 {
+		runtime.GC()
+		time.Sleep(pause)
+		err = s.do(call)
+	}
+	if err != nil {
+		return fmt.Errorf("the GPU failed: %w; with a lower --jobs, fewer runs share its memory", err)
+	}
+	return nil
 }
 
 func (s *stream) own(free function, handle uintptr) {
@@ -82,18 +94,8 @@ func (s *stream) must(calls func() error) {
 }
 
 func (s *stream) allocate(with, free function, bytes uintptr) (memory unsafe.Pointer) {
-	try := func() error {
-		return s.do(func() error { return with.call(uintptr(unsafe.Pointer(&memory)), bytes) })
-	}
-	err := try()
-	// Finished work holds its memory until the collector has found it, and its cleanup has run.
-	for pause := 10 * time.Millisecond; err != nil && pause < 2*time.Second; pause *= 2 {
-		runtime.GC()
-		time.Sleep(pause)
-		err = try()
-	}
-	if err != nil {
-		panic(fmt.Errorf("the GPU failed: %w; with a lower --jobs, fewer runs share its memory", err))
+	if err := s.obtain(func() error { return with.call(uintptr(unsafe.Pointer(&memory)), bytes) }); err != nil {
+		panic(err)
 	}
 	s.own(free, uintptr(memory))
 	return memory
