@@ -39,7 +39,6 @@ func TestIdentitiesAreThoseOfTheRelease(t *testing.T) {
 		"mast":         "34ecfeb1a220d941cbf8 c4fcb8f65ec1e0a1d99d",
 		"lstm+cover":   "1432f1bd17ab710c2872 f8ac839d293a1afc0bbc",
 		"transformer":  "d1568ed8e5c0c8e93914 e0e27812fd1c71d83955",
-		"editor":       "0a9ecac6761e87e3ffca 71fa487b026eb40000b6",
 		"autoencoder":  "7811d8385dc5e72e5e31 89fa03cec0ac3d39774b",
 		"sampler/high": "acd7f1303e8c4d0668e9",
 		"mueller":      "d5d6e64a031620b75bd4",

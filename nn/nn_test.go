@@ -99,7 +99,8 @@ var encoders = map[string]layer{
 		mix, norm, index := ps.Dense("mix", 2*width, width), ps.Norm("norm", width), tokens([]int{4, 0, 4, 16, 2})
 		return func(g, _ *nn.Graph, x, m *nn.Node, _, _ *nn.Tokens) *nn.Node {
 			both := nn.Select(g, nn.Stack(g, x, m), index)
-			return mix.Apply(g, nn.Concat(g, nn.Tanh(g, nn.Rectify(g, both)), nn.Dropout(g, norm.Apply(g, both), 0.3)))
+			turned := nn.Concat(g, nn.Columns(g, both, 1, width-1), nn.Columns(g, both, 0, 1))
+			return mix.Apply(g, nn.Concat(g, nn.Tanh(g, nn.Rectify(g, turned)), nn.Dropout(g, norm.Apply(g, both), 0.3)))
 		}
 	},
 }

@@ -13,6 +13,23 @@ func (o selectOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
 	return []Mat{dx}
 }
 
+// Columns returns n columns of x, from the first on.
+func Columns(g *Graph, x *Node, first, n int) *Node { return g.Apply(columnsOp{first, n}, x) }
+
+type columnsOp struct{ first, n int }
+
+func (o columnsOp) Forward(c *Context, in []Mat) Mat {
+	y := c.Keep.New(in[0].Rows, o.n)
+	c.Copy(y, in[0].Columns(o.first, o.n))
+	return y
+}
+
+func (o columnsOp) Backward(c *Context, in []Mat, _, dOut Mat) []Mat {
+	dx := c.Keep.Zeros(in[0].Rows, in[0].Cols)
+	c.Copy(dx.Columns(o.first, o.n), dOut)
+	return []Mat{dx}
+}
+
 // Sum adds matrices of one shape.
 func Sum(g *Graph, a, b *Node) *Node { return g.Apply(sumOp{}, a, b) }
 

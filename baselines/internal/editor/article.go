@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// English "a" and "an" are one word to the writer, which often cannot see the sound
+// English "a" and "an" are one word to the filler, which often cannot see the sound
 // that follows. The choice is made last, by spelling.
 
 var vowelSound = regexp.MustCompile(`(?i)^([aio]|e[^u]|u[^nst]|un[^i]|hour|8|1[18](\D|$))`)
@@ -18,4 +18,12 @@ func article(word, next string) string {
 		return word[:1] + "n"
 	}
 	return word[:1]
+}
+
+// plainArticle makes one word of the two.
+func plainArticle(word string) string {
+	if isArticle(word) {
+		return word[:1]
+	}
+	return word
 }

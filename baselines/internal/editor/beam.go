@@ -2,124 +2,117 @@ package editor
 
 import (
 	"cmp"
-	"math"
 	"slices"
+
+	"github.com/ctrltext/ctrltext/corpus"
 )
 
-// Drafts of one length differ in the facts that they have yet to place, so the beam
-// ranks them by promise, which is the score with these corrections.
-const (
-	unplacedCost = 5
-	crowdCost    = 0.7 // for each better move that leaves as many facts
-	leadBonus    = 60  // keeps alive the best draft that has placed a costly fact
-	// margin, in units of the style setting, is how far a draft may trail the best
-	// sentence and still be thought able to pass it.
-	margin = 2
-)
-
-// A beam is the search for one sentence.
+// A beam is the search for one sentence. Every edit leaves fewer flaws, so drafts are kept, and compared, by how many they have.
 type beam struct {
+	*settings
 	request
-	style float64
-	width int
-	asked []int // the id of each column
-	steps int   // that are left, which are always enough to place every fact and end
-
-	live  []*draft
-	moves [][]move // of this step, by how many facts they leave, and best first
-	best  move     // of those that end the sentence
+	reference wording
+	joins     joins
+	options   []option
+	drafts    [][]*draft // by flaws, cheapest first
+	best      *draft     // of those in which nothing has to go, once proofread
+	finished  []*draft   // that have yet to be
 }
 
-func newBeam(s *settings, t request) *beam {
-	const wordsPerFact = 8
-	b := &beam{
-		request: t, style: s.Style, width: s.Hypotheses, steps: len(t.parts) + wordsPerFact*len(t.facts),
-		live: []*draft{t.blank()}, moves: make([][]move, len(t.facts)+1), best: move{score: math.Inf(-1)},
-	}
-	for i := range t.facts {
-		b.ask(&t.facts[i].spelling)
-	}
-	for _, p := range t.parts {
-		for i := range p.spellings {
-			b.ask(&p.spellings[i])
+// newBeam starts from the reference and, in case that cannot be mended, from the nearest plain sentences and from nothing.
+func (s *searcher) newBeam(x corpus.Record, reference template) *beam {
+	b := &beam{settings: s.settings, request: s.newRequest(x), reference: wordingOf(reference), joins: s.Joins}
+	for class, p := range s.Phrases {
+		if o, ok := b.optionOf(class, p); ok {
+			b.options = append(b.options, o)
 		}
+	}
+	b.best = b.read(nil)
+	b.best.cost = b.Style * b.reference.distance(nil)
+	for _, t := range append(b.nearest(s.Examples), reference) {
+		b.offer(b.read(t))
 	}
 	return b
 }
 
-// ask gives a spelling its column among the surprises.
-func (b *beam) ask(s *spelling) {
-	if s.column = slices.Index(b.asked, s.token.id); s.column == none {
-		s.column, b.asked = len(b.asked), append(b.asked, s.token.id)
-	}
-}
-
-// offer takes a move with its own score, and keeps it if it is among the best.
-func (b *beam) offer(m move) {
-	m.score += m.from.score
-	leaves, ends := m.leaves(), m.token.id == boundary
-	rivals := b.moves[leaves]
-	if !ends && len(rivals) == b.width && m.score <= rivals[b.width-1].score {
-		return
-	}
-	if _, kept := b.settle(m); !kept {
-		m.score -= cueCost
-	}
-	if ends {
-		if leaves == 0 && m.score > b.best.score {
-			b.best = m
-		}
-		return
-	}
-	at := 0
-	for ; at < len(rivals) && rivals[at].score >= m.score; at++ {
-		if rivals[at].resembles(&m) {
-			return
-		}
-	}
-	rivals = slices.Insert(rivals, at, m)
-	for i := at + 1; i < len(rivals); i++ {
-		if rivals[i].resembles(&m) {
-			rivals = slices.Delete(rivals, i, i+1)
-			break
-		}
-	}
-	b.moves[leaves] = rivals[:min(len(rivals), b.width)]
-}
-
-// resembles reports whether two moves have much the same future, so that only the
-// better is worth a place.
-func (m *move) resembles(o *move) bool {
-	if m.token != o.token || m.fact != o.fact {
-		return false
-	}
-	a, b := m.from, o.from
-	return a == b && m.word == o.word || m.part == o.part && a.token == b.token && a.last == b.last && a.placed == b.placed
-}
-
-// advance makes the most promising moves. The search is over when no draft is live.
-func (b *beam) advance() {
+// nearest returns the examples whose slots and implied values differ least from the record's.
+func (b *beam) nearest(examples []example) (templates []template) {
 	type ranked struct {
-		*move
-		promise float64
+		*example
+		distance int
 	}
-	var all []ranked
-	lead := math.Inf(-1)
-	for leaves, moves := range b.moves {
-		for rank := 0; rank < len(moves) && moves[rank].score >= b.best.score-margin*b.style; rank++ {
-			promise := moves[rank].score - unplacedCost*float64(leaves) - crowdCost*float64(rank)
-			if promise > lead {
-				lead, promise = promise, promise+leadBonus
+	var kept []ranked
+	for i := range examples {
+		e := &examples[i]
+		distance := 0 // less that of an empty sentence
+		for k, slot := range e.Slots {
+			if distance++; countOf(e.Slots[:k], slot) < len(b.bySlot[slot]) {
+				distance -= 2
 			}
-			all = append(all, ranked{&moves[rank], promise})
 		}
-		b.moves[leaves] = moves[:0]
+		for _, t := range e.Implied {
+			if distance++; slices.Contains(b.traits, t) {
+				distance -= 2
+			}
+		}
+		kept = keepLeast(kept, ranked{e, distance}, 2*b.Hypotheses, func(x, y ranked) int {
+			return cmp.Or(x.distance-y.distance, len(y.Templates)-len(x.Templates))
+		})
 	}
-	if b.live, b.steps = b.live[:0], b.steps-1; b.steps == 0 {
+	for _, r := range kept {
+		templates = append(templates, r.Templates...)
+	}
+	return templates
+}
+
+func countOf(ids []int, id int) (n int) {
+	for _, other := range ids {
+		if other == id {
+			n++
+		}
+	}
+	return n
+}
+
+// keepLeast adds an item to a sorted list of at most n, after its equals.
+func keepLeast[T any](list []T, item T, n int, compare func(x, y T) int) []T {
+	at := len(list)
+	for at > 0 && compare(item, list[at-1]) < 0 {
+		at--
+	}
+	if at == n {
+		return list
+	}
+	return slices.Insert(list[:min(len(list), n-1)], at, item)
+}
+
+// total adds the cost of stating in plain words what a draft lacks, which is that of two of the worst edits.
+func (b *beam) total(d *draft) float64 {
+	return d.cost + d.proof + float64(d.missing)*2*(b.MaxDoubt*b.MaxDoubt+b.Style*order)
+}
+
+func (b *beam) offer(d *draft) {
+	d.cost = d.doubt + b.Style*b.reference.distance(d.template)
+	if d.flaws == d.missing && len(d.template) > 0 && !slices.ContainsFunc(b.finished, func(o *draft) bool { return o.cost <= d.cost && o.resembles(d) }) {
+		b.finished = keepLeast(b.finished, d, 2*b.Hypotheses, func(x, y *draft) int { return cmp.Compare(b.total(x), b.total(y)) })
+	}
+	b.drafts = append(b.drafts, make([][]*draft, max(d.flaws+1-len(b.drafts), 0))...)
+	rivals := b.drafts[d.flaws]
+	twin := slices.IndexFunc(rivals, d.resembles)
+	switch {
+	case len(d.template) == 0 || twin != none && rivals[twin].cost <= d.cost:
 		return
+	case twin != none:
+		rivals = slices.Delete(rivals, twin, twin+1)
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(b.promise, a.promise) })
-	for _, m := range all[:min(len(all), b.width)] {
-		b.live = append(b.live, b.after(*m.move))
+	b.drafts[d.flaws] = keepLeast(rivals, d, b.Hypotheses, func(x, y *draft) int { return cmp.Compare(x.cost, y.cost) })
+}
+
+// take removes the most flawed drafts that could still beat the best sentence, if proofreading found half as much in them.
+func (b *beam) take() (drafts []*draft) {
+	for len(drafts) == 0 && len(b.drafts) > 1 {
+		last := len(b.drafts) - 1
+		drafts, b.drafts = slices.DeleteFunc(b.drafts[last], func(d *draft) bool { return d.cost+b.best.proof/2 >= b.total(b.best) }), b.drafts[:last]
 	}
+	return drafts
 }

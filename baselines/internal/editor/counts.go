@@ -24,6 +24,21 @@ func (t tallies) commonest(key string) (best string, most int) {
 	return best, most
 }
 
+// overlap is the share of their things that two keys have in common.
+func (t tallies) overlap(a, b string) float64 {
+	var totalA, totalB, shared int
+	for _, n := range t[a] {
+		totalA += n
+	}
+	for _, n := range t[b] {
+		totalB += n
+	}
+	for thing, n := range t[a] {
+		shared += min(n*totalB, t[b][thing]*totalA)
+	}
+	return float64(shared) / float64(totalA*totalB)
+}
+
 // winners returns the commonest thing for each key.
 func (t tallies) winners() map[string]string {
 	winners := map[string]string{}
@@ -31,28 +46,6 @@ func (t tallies) winners() map[string]string {
 		winners[key], _ = t.commonest(key)
 	}
 	return winners
-}
-
-// shares counts, for each key, how often something holds.
-type shares map[string]struct{ yes, total int }
-
-func (s shares) add(key string, holds bool) {
-	count := s[key]
-	if count.total++; holds {
-		count.yes++
-	}
-	s[key] = count
-}
-
-// above returns the keys for which it would hold more often than share, even if it failed once more.
-func (s shares) above(share float64) map[string]bool {
-	keys := map[string]bool{}
-	for key, count := range s {
-		if float64(count.yes) > share*float64(count.total+1) {
-			keys[key] = true
-		}
-	}
-	return keys
 }
 
 // odds returns those of something that held n times out of total, and is finite.

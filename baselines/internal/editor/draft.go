@@ -1,156 +1,176 @@
 package editor
 
 import (
+	"iter"
+	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
 
-const none = -1
-
-// A request is a record and a reference, made ready for the search.
+// A request is a record, made ready for the search.
 type request struct {
-	facts []fact
-	parts []part
+	facts  []fact
+	bySlot map[int][]int // the facts that have each
+	// traits are the record's. signs has the wording that states some of them, and implied those that any does.
+	traits     []trait
+	signs      map[pair]mask
+	implied    mask
+	groundless map[pair]bool
+	lexicon    *lexicon
+	cued       map[int]bool
 }
 
-// A fact is a slot with the habits that bind it.
-type fact struct {
-	spelling
-	typ     string
-	name    int  // the fact that names its entity, or none
-	cued    bool // needs a cue beside it
-	follows bool // would be taken to be about whoever was named last
-	leads   bool // is a name that some facts would be taken to be about
-}
-
-func (m *model) facts(x corpus.Record) (facts []fact) {
-	slots := m.lexicon.slots(x)
-	for _, s := range slots {
-		f := fact{spelling: spelling{word: s.Value, token: m.writer.slot(s)}, typ: s.Type, name: nameOf(slots, s), cued: m.habits.cued[s.anonymous().token()]}
-		f.follows = m.habits.follows[s.Type] && hasRival(slots, f.name)
-		facts = append(facts, f)
+func (m *model) newRequest(x corpus.Record) request {
+	r := request{facts: factsOf(x), bySlot: map[int][]int{}, traits: traitsOf(x), signs: map[pair]mask{}, groundless: map[pair]bool{}, lexicon: m.lexicon, cued: m.Cued}
+	for i, f := range r.facts {
+		w := m.slot(f)
+		if r.bySlot[w.Slot] = append(r.bySlot[w.Slot], i); w.ID == w.Slot { // Training has no wording for so low a rank.
+			r.facts[i].rank = 0
+		}
 	}
-	for i, f := range facts {
-		facts[i].leads = slices.ContainsFunc(facts, func(o fact) bool { return o.follows && facts[o.name].typ == f.typ })
+	for _, c := range m.Claims {
+		if i := slices.Index(r.traits, c.Grounds[0]); c.States && i != none {
+			r.signs[c.Pair] |= bit(i)
+			r.implied |= bit(i)
+		} else if c.States || !anyOf(c.Grounds, r.traits) {
+			r.groundless[c.Pair] = true
+		}
 	}
-	return facts
+	return r
 }
 
-// A move adds one word to a draft, or ends it.
-type move struct {
-	from *draft
-	*spelling
-	fact  int // that it states, or none
-	part  int // of the reference that it stands for, or none
-	score float64
+// A mask has a bit for each of some of a record's facts or traits. In a long record several share one.
+type mask uint64
+
+func bit(i int) mask      { return 1 << (i % 64) }
+func (m mask) count() int { return bits.OnesCount64(uint64(m)) }
+
+// signed returns the implied values that a template states.
+func (r *request) signed(t template) (m mask) {
+	for at := 0; at < len(t) && r.implied != 0; at++ {
+		pairs := t.pairsAt(at)
+		m |= r.signs[pairs[0]] | r.signs[pairs[1]]
+	}
+	return m
 }
 
-// A draft is the start of a sentence.
+// fitting returns the facts that could fill a token. A name that has no rank may stand anywhere.
+func (r *request) fitting(w token) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, i := range r.bySlot[w.Slot] {
+			if f := &r.facts[i]; f.Type == w.Type && (f.rank == 0 || f.rank == w.Rank) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// A draft is a whole sentence, whose slots may or may not be those of the record.
 type draft struct {
-	move
-	row          int // among the writer's rows
-	placed, kept set // of facts, and of parts
-	unplaced     int
-	last, run    int // the latest part that it kept, and how many it has just kept in a row
-	subject      int // the latest fact that leads, or none
-	debt         debt
+	template
+	// states has the fact that each token states, or none, and placed tells the facts that some token does.
+	states []int
+	placed []bool
+	mustGo []bool
+	// A flaw is a token that has to go, or something of the record that is missing.
+	flaws, missing int
+	// doubt sums the squares of that of its edits, and cost adds its distance from the reference. proof is what proofreading adds.
+	doubt, cost, proof float64
 }
 
-// A debt is what the words since the latest value have left open.
-type debt struct {
-	left  string // that value's type
-	since int    // words
-	owed  bool   // it has yet to get its cue
-	wants string // the type that a cue has promised for the next value
-}
-
-func (t *request) blank() *draft {
-	return &draft{move: move{spelling: &spelling{}}, unplaced: len(t.facts), last: none, run: 1, subject: none}
-}
-
-func (t *request) after(m move) *draft {
-	d := *m.from
-	d.move, d.unplaced, d.run = m, m.leaves(), 0
-	d.debt, _ = t.settle(m)
-	if m.fact != none {
-		if d.placed = d.placed.with(m.fact); t.facts[m.fact].leads {
-			d.subject = m.fact
+// read finds which fact a reader would take each slot for.
+func (r *request) read(t template) *draft {
+	d := &draft{template: t, states: slices.Repeat([]int{none}, len(t)), placed: make([]bool, len(r.facts)), mustGo: make([]bool, len(t))}
+	d.missing = len(r.facts) + (r.implied &^ r.signed(t)).count()
+	var names, others []int
+	for at, w := range t {
+		if w.isSlot() && r.lexicon.names(w.Type) {
+			names = append(names, at)
+		} else if w.isSlot() {
+			others = append(others, at)
 		}
 	}
-	if m.part != none {
-		d.kept, d.last, d.run = d.kept.with(m.part), m.part, m.from.runTo(m.part)
+	owners := make([]int, len(others))
+	for k, at := range others {
+		owners[k] = t.ownerOf(at, r.lexicon.kinds[t[at].Type], names)
 	}
-	return &d
-}
-
-// leaves returns how many facts are unplaced after the move.
-func (m *move) leaves() int {
-	if m.fact != none && !m.from.placed.has(m.fact) {
-		return m.from.unplaced - 1
+	for k, at := range names {
+		d.state(at, r.nameAt(d, at, names[:k], others, owners))
 	}
-	return m.from.unplaced
-}
-
-func (d *draft) runTo(part int) int {
-	if part == d.last+1 {
-		return d.run + 1
-	}
-	return 1
-}
-
-// settle returns the debt after a move, and whether the move keeps cues with their values.
-func (t *request) settle(m move) (_ debt, kept bool) {
-	const reach = 4 // the most words that a cue may lie after its value
-	d := m.from.debt
-	d.since++
-	switch {
-	case m.token.id == boundary:
-		return d, !d.owed && d.wants == ""
-	case m.fact != none:
-		f := &t.facts[m.fact]
-		return debt{left: f.typ, owed: f.cued && d.wants != f.typ}, !d.owed && (d.wants == "" || d.wants == f.typ)
-	case m.cue == "":
-		return d, true
-	case m.cue == d.left && d.since <= reach:
-		d.owed = false
-		return d, true
-	}
-	for i := range t.facts {
-		if t.facts[i].typ == m.cue && !m.from.placed.has(i) {
-			kept, d.wants = d.wants == "" || d.wants == m.cue, m.cue
-			return d, kept
+	for k, at := range others {
+		for i := range r.fitting(t[at]) {
+			if name := r.facts[i].name; !d.placed[i] && (name == none || owners[k] != none && d.states[owners[k]] == name) {
+				d.state(at, i)
+				break
+			}
 		}
 	}
-	return d, false
-}
-
-// strays reports whether stating fact i next would give some fact to the wrong entity.
-func (t *request) strays(d *draft, i int) bool {
-	if f := &t.facts[i]; !f.leads || d.subject == i {
-		return f.follows && d.subject != f.name
-	}
-	for j := range t.facts {
-		if f := &t.facts[j]; f.follows && f.name == d.subject && !d.placed.has(j) {
-			return true
+	for at, w := range t {
+		pairs := t.pairsAt(at)
+		lacksCue := w.Text == "" && r.cued[w.Slot] && !t.hasCue(at) // An author may have words that training lacks.
+		d.mustGo[at] = w.isSlot() && (d.states[at] == none || lacksCue) || t.isStale(at) || r.groundless[pairs[0]] || r.groundless[pairs[1]]
+		if d.mustGo[at] {
+			d.flaws++
 		}
 	}
-	return false
+	d.flaws += d.missing
+	return d
 }
 
-func (d *draft) sentence() (s corpus.Sentence) {
-	for next := (*draft)(nil); d.from != nil; d, next = d.from, d {
-		word := d.word
+func (d *draft) resembles(other *draft) bool {
+	return slices.EqualFunc(d.template, other.template, func(x, y token) bool { return x.ID == y.ID })
+}
+
+func (d *draft) state(at, i int) {
+	if d.states[at] = i; i != none && !d.placed[i] {
+		d.placed[i], d.missing = true, d.missing-1
+	}
+}
+
+// nameAt prefers the entity that has most of the facts which the sentence gives to the name. A name that the author repeats is the same again.
+func (r *request) nameAt(d *draft, at int, earlier, others, owners []int) int {
+	w := d.template[at]
+	if k := slices.IndexFunc(earlier, func(place int) bool { return d.template[place] == w }); k != none && w.Text != "" {
+		return d.states[earlier[k]]
+	}
+	var votes []int
+	for k, place := range others {
+		if owners[k] == at {
+			for j := range r.fitting(d.template[place]) {
+				votes = append(votes, r.facts[j].name)
+			}
+		}
+	}
+	best, most := none, -1
+	for i := range r.fitting(w) {
+		n := 0
+		for _, name := range votes {
+			if name == i {
+				n++
+			}
+		}
+		if !d.placed[i] && n > most {
+			best, most = i, n
+		}
+	}
+	return best
+}
+
+// ownerOf returns the place of the name of some kind that a slot is about, going by its depth as far as there are names.
+func (t template) ownerOf(at int, kind string, names []int) int {
+	owner, next, depth := none, none, t[at].Depth
+	for _, place := range slices.Backward(names) {
 		switch {
-		case next == nil || d.fact != none:
-		case next.fact != none && strings.HasPrefix(fold(next.word), fold(word)+"_"): // "the The_Mill"
-			continue
-		case isArticle(word) && (next.fact != none || next.run < 2):
-			word = article(word, next.word)
+		case t[place].Type != kind:
+		case place > at:
+			next = place
+		case owner == none || depth >= 0:
+			owner, depth = place, depth-1
 		}
-		s = append(s, word)
 	}
-	slices.Reverse(s)
-	return s
+	if next != none && (owner == none || t[at].Depth == ahead) {
+		return next
+	}
+	return owner
 }

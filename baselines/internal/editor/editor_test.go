@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -21,10 +22,10 @@ import (
 )
 
 func small(style float64) *settings {
-	return &settings{Style: style, Hypotheses: 8, training: training{Hidden: 48, Steps: 400}}
+	return &settings{Style: style, Caution: 3, MaxDoubt: 5.5, Hypotheses: 2, training: training{Hidden: 48, Steps: 400}}
 }
 
-func newEnv(t *testing.T, train []corpus.Instance, threads int) *experiments.Env {
+func newEnv(t testing.TB, train []corpus.Instance, threads int) *experiments.Env {
 	return &experiments.Env{
 		Resources: experiments.Resources{Dir: t.TempDir(), Threads: func() int { return threads }, Progress: func(float64) {}},
 		Train:     train, Seed: 1, Precision: experiments.Float32, Plot: func(string, int, float64) {},
@@ -144,7 +145,7 @@ func checkEdits(t *testing.T, g experiments.Generator) {
 	for _, c := range []struct{ why, record, reference, want string }{
 		{
 			"a stale fact goes", "Zed_Quill: PLAYER_NAME=Zed_Quill PLAYER-PTS=31 PLAYER-AST=4",
-			"Ann_Roe chipped in 12 points , 9 rebounds and 2 assists .", "Zed_Quill chipped in 31 points and 4 assists .",
+			"Ann_Roe chipped in 12 points , 9 rebounds and 2 assists .", "Zed_Quill chipped in 31 points (and|plus) 4 assists .",
 		},
 		{
 			"a new fact comes", "Zed_Quill: PLAYER_NAME=Zed_Quill PLAYER-PTS=31 PLAYER-REB=4",
@@ -155,6 +156,10 @@ func checkEdits(t *testing.T, g experiments.Generator) {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
 		}
 	}
+	novel := corpus.Input{Record: corpustest.Record("Zed_Quill: PLAYER_NAME=Zed_Quill PLAYER-PTS=31 mood=wry"), Reference: corpus.Fields("Ann_Roe chipped in 12 wry points .")}
+	if got := generate(t, g, novel)[0]; count(got, "wry") != 1 {
+		t.Errorf("%q does not state a new value once", got)
+	}
 	x := corpustest.Record("Zed_Quill: PLAYER_NAME=Zed_Quill PLAYER-PTS=11 Yan_Pike: PLAYER_NAME=Yan_Pike PLAYER-PTS=25")
 	got := generate(t, g, corpus.Input{Record: x, Reference: corpus.Fields("Ann_Roe scored 12 points , while Bo_Lund added 20 points .")})[0]
 	if at := slices.Index(got, "Zed_Quill"); at+2 >= len(got) || got[at+2] != "11" {
@@ -162,7 +167,7 @@ func checkEdits(t *testing.T, g experiments.Generator) {
 	}
 }
 
-// The guarantee comes from the search, so it must hold for a writer that knows nothing.
+// The guarantee comes from the search, so it must hold for a filler that knows nothing.
 func TestPlacesEveryTupleOfAnyInput(t *testing.T) {
 	train := corpustest.Load(t, "sample-basketball").Train[:3]
 	r := rand.New(rand.NewPCG(1, 2))
@@ -170,10 +175,11 @@ func TestPlacesEveryTupleOfAnyInput(t *testing.T) {
 	types := []string{"PLAYER_NAME", "PLAYER-PTS", "TEAM-PTS", "unseen"}
 	inputs := make([]corpus.Input, 60)
 	for i := range inputs {
-		for range r.IntN(14) {
+		long := 1 + i/55*12 // The last few are edited in parts.
+		for range r.IntN(8 * long) {
 			inputs[i].Record = append(inputs[i].Record, corpus.Tuple{Type: types[r.IntN(len(types))], Value: words[r.IntN(len(words))], Entity: words[r.IntN(3)]})
 		}
-		for range r.IntN(12) {
+		for range r.IntN(12 * long) {
 			inputs[i].Reference = append(inputs[i].Reference, words[r.IntN(len(words))])
 		}
 	}
@@ -220,7 +226,9 @@ func TestValidate(t *testing.T) {
 	for key, spoil := range map[string]func(*settings){
 		"style":      func(s *settings) { s.Style = math.NaN() },
 		"hypotheses": func(s *settings) { s.Hypotheses = 0 },
-		"hidden":     func(s *settings) { s.Hidden = 16 },
+		"hidden":     func(s *settings) { s.Hidden = 4 },
+		"caution":    func(s *settings) { s.Caution = -1 },
+		"max_doubt":  func(s *settings) { s.MaxDoubt = 0 },
 		"steps":      func(s *settings) { s.Steps = 0 },
 	} {
 		s := small(1)
@@ -228,5 +236,35 @@ func TestValidate(t *testing.T) {
 		if err := s.Validate(); err == nil || !strings.HasPrefix(err.Error(), key) {
 			t.Errorf("%s: got %v", key, err)
 		}
+	}
+}
+
+// BenchmarkLength shows how the time for a sentence grows with its record and its reference.
+func BenchmarkLength(b *testing.B) {
+	data, s := corpustest.Load(b, "sample-basketball"), small(3)
+	env := newEnv(b, data.Train, 1)
+	if err := s.Build(b.Context(), env); err != nil {
+		b.Fatal(err)
+	}
+	g, err := s.Load(b.Context(), env)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, sentences := range []int{1, 2, 4, 8, 16} {
+		var inputs []corpus.Input
+		for parts := range slices.Chunk(data.Dev[:8*sentences], sentences) {
+			var in corpus.Input
+			for _, part := range parts {
+				in.Record, in.Reference = append(in.Record, part.Record...), append(in.Reference, part.Reference...)
+			}
+			inputs = append(inputs, in)
+		}
+		b.Run(fmt.Sprint(sentences, " sentences"), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := g.Generate(b.Context(), inputs); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

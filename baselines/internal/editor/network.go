@@ -16,34 +16,24 @@ type network struct {
 	threads func() int
 }
 
+func newNetwork(env *experiments.Env) (network, error) {
+	engine, err := train.NewEngine(env)
+	return network{engine, nn.NewParams(env.Seed), env.Threads}, err
+}
+
 func (n network) run(g *nn.Graph) error {
 	n.engine.SetThreads(n.threads())
 	return g.Run()
 }
 
-// predict runs g. For each row of logits it returns the k likeliest classes, k being
-// at least 1, and the classes that the row asks for, all with their probabilities.
-func (n network) predict(g *nn.Graph, logits *nn.Node, k int, asked [][]int) (likeliest, answers [][]kernel.Choice, err error) {
-	if err := n.run(g); err != nil {
-		return nil, nil, err
-	}
-	rows := make([][]kernel.Choice, len(asked))
-	for row, classes := range asked {
-		rows[row] = make([]kernel.Choice, k+len(classes))
-		for i, class := range classes {
-			rows[row][k+i].Class = class
-		}
-		likeliest, answers = append(likeliest, rows[row][:k]), append(answers, rows[row][k:])
-	}
-	n.engine.Likeliest(rows, k, logits.Value(), make([][]int, len(rows)))
-	return likeliest, answers, nil
-}
-
 // trainer returns the trainer of g, whose batches draw sets.
-func (n network) trainer(env *experiments.Env, g *nn.Graph, updates int, prefix string, draw func(update int)) *train.Trainer {
+func (n network) trainer(env *experiments.Env, g *nn.Graph, updates int, prefix string, draw func(u train.Update)) *train.Trainer {
 	return &train.Trainer{
-		Env: env, Prefix: prefix, Engine: n.engine, Params: n.params, Objective: train.Minimize(g),
+		Env: env, Prefix: prefix, Engine: n.engine, Params: n.params,
 		Budget: train.Budget{Updates: updates}, Schedule: train.Triangular(0.008, 30, updates), Clip: 5,
-		Draw: func(update int) bool { draw(update); return true },
+		Objective: func(u train.Update) (float64, error) {
+			draw(u)
+			return g.Loss(u.Seed)
+		},
 	}
 }

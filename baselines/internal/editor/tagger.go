@@ -14,18 +14,19 @@ import (
 	"github.com/ctrltext/ctrltext/nn/kernel"
 )
 
-// untyped labels a token that is no tuple's value. Other labels are the ids of types.
+// untyped labels a token that is no tuple's value.
 const untyped = nn.Unknown
 
-// A tagger says which type of value each token of a sentence is, if any. It tells
-// "5 rebounds" from "5 assists", and both from "the starting 5".
+// A tagger gives each token of a sentence the type, rank and depth of the fact that it states, if any. It tells
+// "5 rebounds" from "5 assists", both from "the starting 5", and who won from who lost.
 type tagger struct {
 	network
-	lexicon      *lexicon
-	words, types *nn.Vocabulary
-	embedding    *nn.Embedding
-	encoder      nn.BiLSTM
-	output       *nn.Dense
+	lexicon       *lexicon
+	words, labels *nn.Vocabulary
+	meanings      []fact // of each label
+	embedding     *nn.Embedding
+	encoder       nn.BiLSTM
+	output        *nn.Dense
 
 	tokens nn.Tokens
 	graph  *nn.Graph
@@ -35,19 +36,23 @@ type tagger struct {
 func newTagger(n network, l *lexicon, train []corpus.Instance) *tagger {
 	const width = 48
 	t := &tagger{network: n, lexicon: l, graph: nn.NewGraph(n.engine)}
-	words, types := nn.Counts{}, nn.Counts{}
+	words, labels, meanings := nn.Counts{}, nn.Counts{}, map[string]fact{}
 	for _, in := range train {
 		for _, token := range in.Sentence {
 			words.Add(t.word(token))
 		}
-		for _, tuple := range in.Record {
-			types.Add(tuple.Type)
+		for _, f := range variants(factsOf(in.Record)) {
+			labels.Add(f.label())
+			meanings[f.label()] = f
 		}
 	}
-	t.words, t.types = words.Vocabulary(0, common), types.Vocabulary(0, 1)
+	t.words, t.labels = words.Vocabulary(0, common), labels.Vocabulary(0, 1)
+	for id := range t.labels.Len() {
+		t.meanings = append(t.meanings, meanings[t.labels.Token(id)])
+	}
 	t.embedding = n.params.Embedding("tagger.words", t.words.Len(), width)
 	t.encoder = n.params.BiLSTM("tagger.encoder", width, width)
-	t.output = n.params.Dense("tagger.output", 2*width, t.types.Len())
+	t.output = n.params.Dense("tagger.output", 2*width, t.labels.Len())
 	t.logits = t.output.Apply(t.graph, t.encode(t.graph))
 	return t
 }
@@ -55,7 +60,7 @@ func newTagger(n network, l *lexicon, train []corpus.Instance) *tagger {
 func (t *tagger) word(token string) string {
 	switch {
 	case corpus.IsNumber(token):
-		return t.lexicon.shape(token)
+		return magnitude(token)
 	case t.lexicon.isValue(token):
 		return " " + t.lexicon.types[fold(token)]
 	}
@@ -75,93 +80,112 @@ func (t *tagger) add(s corpus.Sentence) {
 	t.tokens.Add(ids...)
 }
 
-// learn trains on the tokens whose type their record leaves in no doubt.
+// learn trains on the tokens whose label their record leaves in no doubt.
 func (t *tagger) learn(ctx context.Context, env *experiments.Env, updates int) error {
 	var labels nn.Labels
 	g, batches := nn.NewGraph(t.engine), train.NewShuffle(env.Train, batchSize, env.Seed)
 	g.Minimize(t.output.Loss(g, t.encode(g), &labels))
 	quiet := *env
-	quiet.Progress = func(float64) {} // The writer's training is nearly all the time.
-	return t.trainer(&quiet, g, updates, "tagger-", func(update int) {
+	quiet.Progress = func(float64) {} // The filler's training is nearly all the time.
+	return t.trainer(&quiet, g, updates, "tagger-", func(u train.Update) {
 		t.tokens.Reset()
 		labels.Reset()
-		for _, in := range batches.Batch(update) {
+		for _, in := range batches.Batch(u.Number) {
 			t.add(in.Sentence)
-			for _, token := range in.Sentence {
-				label, weight := untyped, float32(1.0/batchSize)
-				for _, tuple := range in.Record {
-					if !strings.EqualFold(tuple.Value, token) {
-						continue
-					}
-					if label != untyped || corpus.IsNumber(token) && repeats(in.Sentence, token) {
-						weight = 0
-					}
-					label = t.types.ID(tuple.Type)
+			facts := factsOf(in.Record)
+			for at, token := range in.Sentence {
+				stating := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return !strings.EqualFold(f.Value, token) })
+				switch {
+				case len(stating) == 0:
+					labels.Add(untyped, 1.0/batchSize)
+				case len(stating) == 1 && (!corpus.IsNumber(token) || slices.Equal(in.Sentence.Places(token), []int{at})):
+					labels.Add(t.labels.ID(placed(facts, stating[0], in.Sentence, at).label()), 1.0/batchSize)
+				default:
+					labels.Add(untyped, 0)
 				}
-				labels.Add(label, weight)
 			}
 			labels.Add(untyped, 0)
 		}
 	}).Run(ctx)
 }
 
-func repeats(s corpus.Sentence, token string) bool {
-	return slices.Contains(s[slices.Index(s, token)+1:], token)
-}
-
 // A tagging holds, for each word of a sentence, the probability of each label in order.
 type tagging [][]kernel.Choice
 
-func (t *tagger) tag(sentences []corpus.Sentence) ([]tagging, error) {
+func (t *tagger) tag(sentences []corpus.Sentence) (taggings []tagging, _ error) {
 	t.tokens.Reset()
 	for _, s := range sentences {
 		t.add(s)
 	}
-	labels := nn.Span{Len: t.types.Len()}.Rows()
-	_, rows, err := t.predict(t.graph, t.logits, 1, slices.Repeat([][]int{labels}, len(t.tokens.IDs)))
-	if err != nil {
+	if err := t.run(t.graph); err != nil {
 		return nil, err
 	}
-	var taggings []tagging
+	asked := make([]kernel.Choice, 1+t.labels.Len()) // The first is for the likeliest, which must be asked for.
+	for class := range t.labels.Len() {
+		asked[1+class].Class = class
+	}
+	rows := make([][]kernel.Choice, len(t.tokens.IDs))
+	for i := range rows {
+		rows[i] = slices.Clone(asked)
+	}
+	t.engine.Likeliest(rows, 1, t.logits.Value(), make([][]int, len(rows)))
+	for i := range rows {
+		rows[i] = rows[i][1:]
+	}
 	for _, span := range t.tokens.Spans {
 		taggings = append(taggings, rows[span.Start:][:span.Len])
 	}
 	return taggings, nil
 }
 
-// likeliest returns a word's likeliest type, and the probability that it has any.
-func (t *tagger) likeliest(labels []kernel.Choice) (typ string, typed float64) {
-	best := slices.MaxFunc(labels[untyped+1:], func(a, b kernel.Choice) int { return cmp.Compare(a.P, b.P) })
-	return t.types.Token(best.Class), 1 - float64(labels[untyped].P)
+// chance returns the probability that a word has a type, at any rank and depth.
+func (t *tagger) chance(labels []kernel.Choice, typ string) (p float32) {
+	for _, c := range labels {
+		if c.Class != untyped && t.meanings[c.Class].Type == typ {
+			p += c.P
+		}
+	}
+	return p
 }
 
-// align finds the word of a training sentence that fills each slot, if one does.
-func (t *tagger) align(s corpus.Sentence, tags tagging, slots []slot) template {
-	// Records made by rules hold numbers that match by chance. Those teach wrong wordings.
-	const doubtful = 0.15
-	places, _ := match.Best(len(slots), len(s), func(i, at int) int {
-		p := tags[at][t.types.ID(slots[i].Type)].P
-		if !strings.EqualFold(slots[i].Value, s[at]) || p < doubtful && corpus.IsNumber(s[at]) {
+// guess returns the fact that each word of y′ seems to state, or nil.
+func (t *tagger) guess(s corpus.Sentence, tags tagging) []*fact {
+	stated := make([]*fact, len(s))
+	for at, word := range s {
+		if len(tags[at]) == 1 {
+			continue
+		}
+		f := t.meanings[slices.MaxFunc(tags[at][untyped+1:], func(a, b kernel.Choice) int { return cmp.Compare(a.P, b.P) }).Class]
+		known := t.lexicon.types[fold(word)] != ""
+		if (known || corpus.IsNumber(word)) && t.chance(tags[at], f.Type) > 0.5 || t.lexicon.isValue(word) && (known || tags[at][untyped].P < 0.5) {
+			f.Value, stated[at] = word, &f
+		}
+	}
+	return stated
+}
+
+// align returns the fact that each word of a training sentence states, or nil.
+func (t *tagger) align(s corpus.Sentence, tags tagging, facts []fact) []*fact {
+	places, _ := match.Best(len(facts), len(s), func(i, at int) int {
+		if !strings.EqualFold(facts[i].Value, s[at]) {
 			return 0
 		}
-		return 1 + int(1000*p)
-	})
-	filled := make([]*slot, len(s))
-	for i, at := range places {
-		// Equal facts about two entities are taken to come in the record's order.
-		for j := i + 1; j < len(slots); j++ {
-			if slots[j].Type == slots[i].Type && slots[j].Value == slots[i].Value && places[j] != match.None && places[j] < at {
-				at, places[j] = places[j], at
-			}
+		// Records made by rules hold numbers that match by chance, and those would teach wrong wordings.
+		if p := t.chance(tags[at], facts[i].Type); p > 0.5 || !corpus.IsNumber(s[at]) {
+			return 1 + int(1000*(p+tags[at][t.labels.ID(placed(facts, facts[i], s, at).label())].P))
 		}
+		return 0
+	})
+	stated := make([]*fact, len(s))
+	for i, at := range places {
 		if at != match.None {
-			filled[at] = &slots[i]
+			stated[at] = new(placed(facts, facts[i], s, at))
 		}
 	}
 	for at, token := range s {
-		if i := slices.IndexFunc(slots, func(s slot) bool { return isName(s.Tuple) && s.Value == token }); i != none && filled[at] == nil {
-			filled[at] = &slots[i] // a name may come again
+		if i := slices.IndexFunc(facts, func(f fact) bool { return isName(f.Tuple) && f.Value == token }); i != none && stated[at] == nil {
+			stated[at] = &facts[i] // A name may come again.
 		}
 	}
-	return template{s, filled}
+	return stated
 }

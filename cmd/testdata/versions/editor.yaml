@@ -1,4 +1,4 @@
-# version 1 on amd64: 1630825e37625bd7 e551303400065cc4
+# version 2 on amd64: 46e7e5d82906b3e3 425c0e747c4ed3ac
 datasets: [sample-basketball, sample-restaurant]
 systems:
   - {use: editor, with: {style: 3, hidden: 32, steps: 100, hypotheses: 2}}
