@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/ctrltext/ctrltext/experiments/spec"
@@ -91,10 +92,20 @@ func (t Trial) Reason() string {
 		return fmt.Sprintf("about %d more seeds would settle it", more)
 	case t.seedsToSettle(levelled) > 0:
 		return "longer training could change it; raise the budget of all its systems"
-	case slices.ContainsFunc(open, func(test *Test) bool { return test.Margin() == 0 }):
-		return `it needs more test instances, and with no margin it cannot be "no effect"`
 	}
-	return "it needs more test instances"
+	reason := "it needs more test instances"
+	if !slices.ContainsFunc(open, (*Test).isLimitedByTestSet) {
+		reason = fmt.Sprintf("even %d seeds would vary too much", statistics.MostSeeds)
+	}
+	if slices.ContainsFunc(open, func(test *Test) bool { return test.Margin() == 0 }) {
+		reason += `, and with no margin it cannot be "no effect"`
+	}
+	return reason
+}
+
+// isLimitedByTestSet says whether, with the most seeds, the larger error would be the test set's.
+func (t *Test) isLimitedByTestSet() bool {
+	return t.SamplingError >= t.SeedError*math.Sqrt(float64(max(len(t.rows[0].Runs), len(t.rows[1].Runs)))/statistics.MostSeeds)
 }
 
 // Unsettled returns the seeds that the open claims ask of each row, those that it has included.
