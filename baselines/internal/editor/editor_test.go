@@ -156,6 +156,12 @@ func checkEdits(t *testing.T, g experiments.Generator) {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
 		}
 	}
+	for value, want := range map[string]string{corpus.Implied("unspecified"): "The all star is unspecified .", "no_all_star": "It is no_all_star ."} {
+		unseen := corpus.Input{Record: corpus.Record{{Type: "allStar", Value: value}}, Reference: corpus.Fields("Ann_Roe")}
+		if got := generate(t, g, unseen)[0].String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 	novel := corpus.Input{Record: corpustest.Record("Zed_Quill: PLAYER_NAME=Zed_Quill PLAYER-PTS=31 mood=wry"), Reference: corpus.Fields("Ann_Roe chipped in 12 wry points .")}
 	if got := generate(t, g, novel)[0]; count(got, "wry") != 1 {
 		t.Errorf("%q does not state a new value once", got)

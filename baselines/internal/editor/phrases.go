@@ -124,7 +124,8 @@ func (m *model) findExamples(templates []template, train []corpus.Instance) (exa
 		}
 		slices.Sort(contents)
 		content := strings.Join(contents, "\n")
-		if !fit || m.Joins.isUnique(t) {
+		// A fact that has no slot is there in other words, which would be carried over.
+		if !fit || len(e.Slots) < len(factsOf(train[i].Record)) || m.Joins.isUnique(t) {
 			continue
 		}
 		if _, ok := places[content]; !ok {

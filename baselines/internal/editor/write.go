@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,7 +47,13 @@ func (r *request) write(d *draft, labels corpus.Labels) (out corpus.Sentence) {
 		}
 		out = append(out, word)
 	}
-	return followed(out, r.plainly(d.placed, labels))
+	if out = followed(out, r.plainly(d.placed, labels)); len(out) > 0 {
+		return out
+	}
+	for _, t := range r.traits { // All are implied, and training has no wording for them.
+		out = append(out, plainSentence(nil, labelOf(t.Type, labels), strings.Trim(t.Value, "⟨⟩"))...)
+	}
+	return out
 }
 
 func followed(first, second corpus.Sentence) corpus.Sentence {
@@ -67,11 +74,7 @@ func (r *request) plainly(placed []bool, labels corpus.Labels) (out corpus.Sente
 		if f.name != none {
 			owner, mentioned[f.name] = r.mention(r.facts[f.name]), true
 		}
-		s := plainSentence(owner, labelOf(f.Type, labels), f.Value)
-		if len(owner) != 1 {
-			s[0] = capital(s[0])
-		}
-		out = append(append(out, s...), ".")
+		out = append(out, plainSentence(owner, labelOf(f.Type, labels), f.Value)...)
 	}
 	var names []string
 	for i, f := range r.facts {
@@ -108,8 +111,8 @@ func labelOf(typ string, labels corpus.Labels) corpus.Sentence {
 
 var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|_`)
 
-// plainSentence states a number as a count, if its label has a plural.
-func plainSentence(owner, label corpus.Sentence, value string) corpus.Sentence {
+// plainSentence states a number as a count, if its label has a plural. A value such as not_family_friendly needs no label.
+func plainSentence(owner, label corpus.Sentence, value string) (s corpus.Sentence) {
 	words := corpus.Fields
 	isPlural := slices.ContainsFunc(label, func(word string) bool { return strings.HasSuffix(word, "s") && len(word) > 3 })
 	isCount, whose := isPlural && corpus.IsNumber(value), words("the")
@@ -117,12 +120,19 @@ func plainSentence(owner, label corpus.Sentence, value string) corpus.Sentence {
 		whose = append(owner, "'s")
 	}
 	switch {
+	case strings.HasSuffix(fold(value), fold(strings.Join(label, "_"))):
+		s = slices.Concat(words(cmp.Or(owner.String(), "It")), words("is "+value))
 	case isCount && owner != nil && value != "1":
-		return slices.Concat(owner, words("had "+value), label)
+		s = slices.Concat(owner, words("had "+value), label)
 	case isCount:
-		return slices.Concat(whose, words("number of"), label, words("was "+value))
+		s = slices.Concat(whose, words("number of"), label, words("was "+value))
 	case isPlural:
-		return slices.Concat(whose, label, words("include "+value))
+		s = slices.Concat(whose, label, words("include "+value))
+	default:
+		s = slices.Concat(whose, label, words("is "+value))
 	}
-	return slices.Concat(whose, label, words("is "+value))
+	if len(owner) != 1 {
+		s[0] = capital(s[0])
+	}
+	return append(s, ".")
 }
