@@ -48,8 +48,6 @@ type Test struct {
 	question statistics.Question
 	rows     [2]Row
 	doubt    string
-	// paired says that the question is of the gap between two levels of the same fits.
-	paired bool
 }
 
 func newClaim(claim spec.Claim, tables []Table) Claim {
@@ -103,12 +101,6 @@ func (t Table) test(better, than string, column int, margin float64) *Test {
 		margin = cmp.Or(margin, max(Merit(test.Column, *test.Published), 0))
 	}
 	test.question = statistics.Question{Than: from.Estimate, Better: to.Estimate, LowerIsBetter: test.Column.LowerIsBetter, Margin: margin}
-	if test.Lack == "" {
-		if gap, ok := gapBetween(test.rows[0].Row, test.rows[1].Row, test.Column.Name); ok {
-			test.question.Than, test.question.Better, test.paired = gap.Origin(), gap, true
-			test.Difference = statistics.Compare(gap.Origin(), gap)
-		}
-	}
 	return test
 }
 
@@ -212,11 +204,7 @@ func (t *Test) parts() []string {
 	if q.Margin > 0 {
 		margin = d.Text(q.Margin)
 	}
-	trends := trend(q.Better.Rise) + ", " + trend(q.Than.Rise)
-	if t.paired {
-		trends = trend(q.Better.Rise) + " in the gap"
-	}
-	return []string{margin, d.Text(t.SeedError), d.Text(t.SamplingError), trends}
+	return []string{margin, d.Text(t.SeedError), d.Text(t.SamplingError), trend(q.Better.Rise) + ", " + trend(q.Than.Rise)}
 }
 
 // A Count is the number of claims with a verdict.

@@ -1,12 +1,9 @@
 package reports
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
-	"github.com/ctrltext/ctrltext/corpus"
-	"github.com/ctrltext/ctrltext/metrics/statistics"
 	"github.com/ctrltext/ctrltext/runs/runlog"
 )
 
@@ -57,30 +54,5 @@ func TestAScoreFollowsItsOwnCurveOrElseTheOverallOne(t *testing.T) {
 	}
 	if got := riseOf(row, "style", 20).Mean; math.Abs(got-4) > 1e-9 {
 		t.Errorf("a row at a level rises by %v, want its own level's 4", got)
-	}
-}
-
-func TestLevelsOfOneFitAreComparedSeedBySeed(t *testing.T) {
-	level := func(control corpus.Control, lead float64) runlog.Row {
-		row := trained([]float64{10, 20, 30}, []float64{10, 25, 50}, []float64{30, 20, 10})
-		row.Control = control
-		for seed, run := range row.Runs {
-			score := 10*float64(seed) + lead
-			run.Work, run.Scores = fmt.Sprint(seed), map[string]float64{"style": score}
-			run.Details = map[string]runlog.Detail{"style": {Resampled: []float64{score - 5, score + 5}}}
-			for _, p := range run.Dev {
-				run.DevParts = append(run.DevParts, runlog.Point{Curve: runlog.CurveAt("style", control), Update: p.Update, Value: p.Value + lead})
-			}
-		}
-		return row
-	}
-	mid, high := level("mid", 0), level("high", 2)
-	gap, ok := gapBetween(mid, high, "style")
-	if got := (statistics.Question{Than: gap.Origin(), Better: gap}).Answer(); !ok || got != (statistics.Answer{Verdict: statistics.Supported, Low: 2, High: 2}) {
-		t.Errorf("a lead of 2 in every seed and checkpoint gives %v (%v)", got, ok)
-	}
-	high.Runs[1].Work = "another"
-	if _, ok := gapBetween(mid, high, "style"); ok {
-		t.Error("other fits were paired")
 	}
 }

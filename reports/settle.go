@@ -95,7 +95,7 @@ func (t Trial) Reason() string {
 	}
 	reason := "it needs more test instances"
 	if !slices.ContainsFunc(open, (*Test).isLimitedByTestSet) {
-		reason = fmt.Sprintf("even %d seeds would vary too much", statistics.MostSeeds)
+		reason = fmt.Sprintf("even %d seeds would not settle it", statistics.MostSeeds)
 	}
 	if slices.ContainsFunc(open, func(test *Test) bool { return test.Margin() == 0 }) {
 		reason += `, and with no margin it cannot be "no effect"`

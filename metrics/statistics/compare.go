@@ -55,11 +55,6 @@ func Summarize(runs []Run) Estimate {
 	return e
 }
 
-// Origin is a score of exactly zero, to compare an estimate of a difference with.
-func (e Estimate) Origin() Estimate {
-	return Estimate{seeds: 1, resampled: make([]float64, len(e.resampled))}
-}
-
 // SamplingError is the standard error of the mean that the test set's size causes.
 func (e Estimate) SamplingError() float64 { return math.Sqrt(variance(e.resampled)) }
 

@@ -182,7 +182,7 @@ func TestVerdicts(t *testing.T) {
 		{"net dim=3", "net dim=5", "Perplexity", statistics.Supported, ""},
 		{"net dim=3", "net dim=5", "Recall", statistics.Contradicted, ""},
 		{"net dim=5", "net dim=3,short", "Recall,Perplexity", statistics.Contradicted, ""},
-		{"net dim=5", "net dim=5", "Recall", statistics.Inconclusive, `even 30 seeds would vary too much, and with no margin it cannot be "no effect"`},
+		{"net dim=5", "net dim=5", "Recall", statistics.Inconclusive, `even 30 seeds would not settle it, and with no margin it cannot be "no effect"`},
 		{"transformer+copy+cover", "net dim=3", "Recall", statistics.Supported, ""},
 		{"net dim=5", "net dim=3,short", "Recall", statistics.Inconclusive, "short has unfinished runs"},
 		{"net dim=5", "waiting", "Recall", statistics.Inconclusive, "waiting has unfinished runs"},
