@@ -19,7 +19,7 @@ import (
 var Method = experiments.Method{
 	Name:       "editor",
 	Summary:    "edits the reference phrase by phrase, placing each tuple once (not from the paper)",
-	Version:    2,
+	Version:    3,
 	Needs:      experiments.Needs{Task: corpus.Describe},
 	IgnoresDev: true,
 	Tokenized:  true,

@@ -156,7 +156,7 @@ func checkEdits(t *testing.T, g experiments.Generator) {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
 		}
 	}
-	for value, want := range map[string]string{corpus.Implied("unspecified"): "The all star is unspecified .", "no_all_star": "It is no_all_star ."} {
+	for value, want := range map[string]string{corpus.Implied("unspecified"): "The all star is unspecified .", "not_all_star": "It is not_all_star .", "NBA_All_Star": "The all star is NBA_All_Star ."} {
 		unseen := corpus.Input{Record: corpus.Record{{Type: "allStar", Value: value}}, Reference: corpus.Fields("Ann_Roe")}
 		if got := generate(t, g, unseen)[0].String(); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -125,7 +125,10 @@ func (m *model) findExamples(templates []template, train []corpus.Instance) (exa
 		slices.Sort(contents)
 		content := strings.Join(contents, "\n")
 		// A fact that has no slot is there in other words, which would be carried over.
-		if !fit || len(e.Slots) < len(factsOf(train[i].Record)) || m.Joins.isUnique(t) {
+		hasNoSlot := func(f fact) bool {
+			return !slices.ContainsFunc(t, func(w token) bool { return w.Type == f.Type && w.Text == f.Value })
+		}
+		if !fit || slices.ContainsFunc(factsOf(train[i].Record), hasNoSlot) || m.Joins.isUnique(t) {
 			continue
 		}
 		if _, ok := places[content]; !ok {

@@ -120,7 +120,7 @@ func plainSentence(owner, label corpus.Sentence, value string) (s corpus.Sentenc
 		whose = append(owner, "'s")
 	}
 	switch {
-	case strings.HasSuffix(fold(value), fold(strings.Join(label, "_"))):
+	case strings.TrimPrefix(fold(value), "not_") == fold(strings.Join(label, "_")):
 		s = slices.Concat(words(cmp.Or(owner.String(), "It")), words("is "+value))
 	case isCount && owner != nil && value != "1":
 		s = slices.Concat(owner, words("had "+value), label)
