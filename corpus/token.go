@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -53,3 +54,14 @@ func IsNumber(token string) bool {
 func IsShortFor(short, long string) bool {
 	return strings.HasPrefix(long, short+"_") || strings.HasSuffix(long, "_"+short)
 }
+
+// Capital gives a word a capital first letter.
+func Capital(word string) string {
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
+var hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+// TypeWords spells out a type in camel case: familyFriendly is "family friendly".
+func TypeWords(typ string) string { return strings.ToLower(hump.ReplaceAllString(typ, "$1 $2")) }

@@ -16,10 +16,7 @@ import (
 // A field is a type and its value, as a table has them.
 type field struct{ typ, value string }
 
-var (
-	hump       = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	noFraction = regexp.MustCompile(`^(-?\d+)\.0{1,2}$`) // Three zeros could be thousands.
-)
+var noFraction = regexp.MustCompile(`^(-?\d+)\.0{1,2}$`) // Three zeros could be thousands.
 
 // answer returns "yes", "no" or, for any other value, "".
 func (f field) answer() string {
@@ -34,7 +31,7 @@ func (f field) answer() string {
 
 // phrase puts a yes or a no in the words of its type, as the paper's data does: not family friendly.
 func (f field) phrase() string {
-	words := strings.ToLower(hump.ReplaceAllString(f.typ, "$1 $2"))
+	words := corpus.TypeWords(f.typ)
 	if f.answer() == "no" {
 		return "not " + words
 	}

@@ -52,8 +52,7 @@ func InCaseOf(token, word string) string {
 	if !capitalised(token) {
 		return word
 	}
-	first, size := utf8.DecodeRuneInString(word)
-	return string(unicode.ToUpper(first)) + word[size:]
+	return corpus.Capital(word)
 }
 
 // findNames returns the words that mostly take a capital inside a sentence, which is

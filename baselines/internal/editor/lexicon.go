@@ -148,7 +148,7 @@ func (l *lexicon) inside(word string) string { return cmp.Or(l.spellings[fold(wo
 // isProper reports whether a word of several letters is written with one capital even there.
 func (l *lexicon) isProper(word string) bool {
 	word = l.inside(word)
-	return utf8.RuneCountInString(word) > 1 && word != fold(word) && word == capital(fold(word))
+	return utf8.RuneCountInString(word) > 1 && word != fold(word) && word == corpus.Capital(fold(word))
 }
 
 // isValue reports whether a word other than a number is often a value, or is too rare

@@ -2,21 +2,13 @@ package editor
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/ctrltext/ctrltext/corpus"
 )
 
 func endsSentence(word string) bool { return strings.Trim(word, ".?!") == "" }
-
-func capital(word string) string {
-	initial, size := utf8.DecodeRuneInString(word)
-	return string(unicode.ToUpper(initial)) + word[size:]
-}
 
 // words fills a draft's slots.
 func (r *request) words(d *draft) (s corpus.Sentence) {
@@ -38,8 +30,8 @@ func (r *request) write(d *draft, labels corpus.Labels) (out corpus.Sentence) {
 		case strings.HasPrefix(fold(next), fold(word)+"_"): // "the The_Mill"
 			continue
 		case at == 0 || endsSentence(words[at-1]):
-			word = capital(word)
-		case capital(inside) == word:
+			word = corpus.Capital(word)
+		case corpus.Capital(inside) == word:
 			word = inside
 		}
 		if isArticle(word) && d.states[at] == none {
@@ -106,10 +98,8 @@ func labelOf(typ string, labels corpus.Labels) corpus.Sentence {
 	if label := corpus.Fields(labels[typ]); len(label) > 0 {
 		return label
 	}
-	return corpus.Fields(fold(wordBreak.ReplaceAllString(typ, "$1 $2")))
+	return corpus.Fields(strings.ReplaceAll(corpus.TypeWords(typ), "_", " "))
 }
-
-var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|_`)
 
 // plainSentence states a number as a count, if its label has a plural. A value such as not_family_friendly needs no label.
 func plainSentence(owner, label corpus.Sentence, value string) (s corpus.Sentence) {
@@ -132,7 +122,7 @@ func plainSentence(owner, label corpus.Sentence, value string) (s corpus.Sentenc
 		s = slices.Concat(whose, label, words("is "+value))
 	}
 	if len(owner) != 1 {
-		s[0] = capital(s[0])
+		s[0] = corpus.Capital(s[0])
 	}
 	return append(s, ".")
 }
